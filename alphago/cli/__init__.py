@@ -1,0 +1,52 @@
+"""The command line. A command parses, calls and prints; it imports its work only when it runs."""
+
+import errno
+import sys
+
+import typer
+
+from alphago import __version__
+from alphago.errors import AlphaGoError
+
+INTERRUPTED = 130
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"alphago {__version__}")
+        raise typer.Exit
+
+
+def build_app() -> typer.Typer:
+    """Gather the commands."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+    @app.callback()
+    def alphago(
+        version: bool = typer.Option(
+            False, "--version", callback=_version, is_eager=True, help="Print the version."
+        ),
+    ) -> None:
+        """Train AlphaGo's networks, compare them, and play against them."""
+
+    return app
+
+
+def main() -> None:
+    """Run the command line. A user's mistake is one message, with no traceback."""
+    try:
+        build_app()(prog_name="alphago")
+    except AlphaGoError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        advice = ". Free some space and run it again." if error.errno == errno.ENOSPC else ""
+        sys.exit(f"error: {error.strerror or error}{where}{advice}")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

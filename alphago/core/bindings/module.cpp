@@ -1,0 +1,5 @@
+#include "bindings.hpp"
+
+NB_MODULE(_core, module) {
+  alphago::bind_position(module);
+}

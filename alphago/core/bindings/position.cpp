@@ -1,0 +1,101 @@
+#include "position.hpp"
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+
+#include <optional>
+#include <string>
+
+#include "bindings.hpp"
+#include "random.hpp"
+
+namespace alphago {
+namespace {
+
+template <typename Read>
+Out<std::int8_t> board_array(const Board& board, Read read) {
+  std::vector<std::int8_t> values;
+  board.each_point([&](Point point) { values.push_back(static_cast<std::int8_t>(read(point))); });
+  const auto size = static_cast<std::size_t>(board.size());
+  return to_numpy(std::move(values), {size, size});
+}
+
+Out<std::int8_t> stones(const Position& position) {
+  const Board& board = position.board();
+  return board_array(board, [&](Point p) { return is_stone(board.at(p)) ? sign(board.at(p)) : 0; });
+}
+
+Out<std::int8_t> owners(const Position& position) {
+  const auto owners = position.board().owners();
+  return board_array(position.board(), [&](Point point) { return owners[point]; });
+}
+
+std::optional<std::string> objection(const Position& position, int index, int colour) {
+  const Point point = checked_point(index, position.size());
+  const Verdict verdict = position.judge(point, colour_from_sign(colour));
+  if (verdict == Verdict::kLegal) return std::nullopt;
+  return describe(verdict);
+}
+
+void play(Position& position, int index, int colour, bool superko) {
+  const Point point = checked_point(index, position.size());
+  const Verdict verdict = position.judge(point, colour_from_sign(colour));
+  require(verdict == Verdict::kLegal || (verdict == Verdict::kSuperko && !superko),
+          describe(verdict));
+  position.play(point, colour_from_sign(colour));
+}
+
+Out<std::int16_t> sensible_moves(const Position& position) {
+  std::vector<std::int16_t> indices;
+  for (const Point point : position.sensible_moves()) {
+    indices.push_back(static_cast<std::int16_t>(index_of(point, position.size())));
+  }
+  return to_numpy(std::move(indices));
+}
+
+int random_move(const Position& position, std::uint64_t seed) {
+  const Points moves = position.sensible_moves();
+  if (moves.empty()) return kPassIndex;
+  return index_of(moves[static_cast<int>(Random(seed).below(moves.size()))], position.size());
+}
+
+}  // namespace
+
+void bind_position(nb::module_& module) {
+  using nb::literals::operator""_a;
+  nb::class_<Position>(module, "Position")
+      .def(nb::init<int, float>(), "size"_a, "komi"_a = 0.0F)
+      .def("copy", [](const Position& self) { return self; })
+      .def_prop_ro("size", &Position::size)
+      .def_prop_rw("komi", &Position::komi, &Position::set_komi)
+      .def_prop_rw(
+          "to_play", [](const Position& self) { return sign(self.to_play()); },
+          [](Position& self, int colour) { self.set_to_play(colour_from_sign(colour)); })
+      .def_prop_ro("moves", &Position::moves)
+      .def_prop_ro("passes", &Position::passes)
+      .def_prop_ro("is_over", &Position::is_over)
+      .def_prop_ro("hash", [](const Position& self) { return self.board().hash(); })
+      .def_prop_ro("last_captured",
+                   [](const Position& self) { return self.last_captured().size(); })
+      .def("stones", &stones)
+      .def("owners", &owners)
+      .def("score", &Position::score)
+      .def("objection", &objection, "point"_a, "colour"_a)
+      .def("sensible_moves", &sensible_moves)
+      .def("random_move", &random_move, "seed"_a)
+      .def("play", &play, "point"_a, "colour"_a, "superko"_a = true)
+      .def(
+          "place",
+          [](Position& self, int index, int colour) {
+            self.place(checked_point(index, self.size()), colour_from_sign(colour));
+          },
+          "point"_a, "colour"_a)
+      .def(
+          "replay",
+          [](Position& self, const In<Action>& actions, int setup) {
+            self.replay({actions.data(), actions.size()}, setup);
+          },
+          "actions"_a, "setup"_a = 0);
+}
+
+}  // namespace alphago

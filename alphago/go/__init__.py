@@ -1,0 +1,1 @@
+"""The game of Go: vertices, symmetries, a game with its history, and scoring."""

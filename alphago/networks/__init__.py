@@ -1,0 +1,1 @@
+"""The networks, their weights files, and the back ends that evaluate them."""

@@ -1,0 +1,1 @@
+"""The order of the stages, the Zero loop, and the closing tournament."""

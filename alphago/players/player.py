@@ -1,0 +1,52 @@
+"""What every kind of player can do."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Self
+
+from alphago.errors import AlphaGoError
+from alphago.go.game import Game
+from alphago.search.analysis import Analysis
+from alphago.search.clock import Clock
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A player's answer."""
+
+    move: str
+    """A vertex such as "D4", or "pass", or "resign"."""
+    win_rate: float | None = None
+    """The mover's chance of winning, from 0 to 1, where the player estimates one."""
+
+
+class Player(ABC):
+    """Chooses moves. It is handed the whole game each time, so it never needs telling of moves."""
+
+    name: str = ""
+
+    @abstractmethod
+    def choose(self, game: Game, clock: Clock | None = None) -> Choice:
+        """Choose a move for `game.to_play`, whose `clock` it is. The game is not changed."""
+
+    def analyze(self, game: Game) -> Analysis:
+        """Search the position with the player's own budget. Only players that search can."""
+        raise AlphaGoError(f"{self.name} does not search, so it has no analysis: use search")
+
+    def prepare(self, size: int) -> None:  # noqa: B027
+        """Load or start what this board size needs, so that the first move does not pay for it.
+
+        Raises AlphaGoError if the player cannot play on it. Calling this is optional.
+        """
+
+    def reset(self, seed: int) -> None:  # noqa: B027
+        """Forget earlier games, and draw from `seed`, mixed with the player's own, from now on."""
+
+    def close(self) -> None:  # noqa: B027
+        """Stop any thread or process that the player started."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

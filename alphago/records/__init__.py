@@ -1,0 +1,1 @@
+"""Game records: SGF and archives in, HDF5 datasets out and in."""

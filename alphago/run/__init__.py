@@ -1,0 +1,1 @@
+"""The configuration and the folder of a run."""

@@ -1,0 +1,1 @@
+"""APV-MCTS: budgets, clocks, and the loop that feeds the tree's leaves to an evaluator."""

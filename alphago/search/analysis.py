@@ -1,0 +1,45 @@
+"""What a search thinks of a position."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One move at the root. Rates run from 0 to 1, for the side to move."""
+
+    move: str
+    visits: int
+    prior: float
+    win_rate: float
+    lcb: float
+    """A lower confidence bound on the win rate."""
+    line: tuple[str, ...]
+    """The most visited continuation, starting with the move itself."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """The state of a search. Rates run from 0 to 1, for the side to move."""
+
+    visits: int
+    win_rate: float
+    value_rate: float | None
+    """The win rate by the value network alone, where the search uses one."""
+    rollout_rate: float | None
+    """The win rate by rollouts alone, where the search plays them."""
+    candidates: tuple[Candidate, ...]
+    """The moves that were visited, best first."""
+    priors: NDArray[np.float32]
+    """[size, size] from the top left: P for every point."""
+
+    def __str__(self) -> str:
+        lines = [f"{self.visits} visits, win rate {self.win_rate:.1%}"]
+        lines += [
+            f"{c.move:>5} {c.visits:7} visits  win rate {c.win_rate:6.1%}  prior {c.prior:6.1%}  "
+            + " ".join(c.line[:8])
+            for c in self.candidates[:5]
+        ]
+        return "\n".join(lines)

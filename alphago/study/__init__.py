@@ -1,0 +1,1 @@
+"""Measurements and reviews: evaluate, analyze and bench."""

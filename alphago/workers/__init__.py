@@ -1,0 +1,1 @@
+"""A pool of processes, local or on Ray. It knows nothing of Go."""

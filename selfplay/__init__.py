@@ -1,0 +1,1 @@
+"""The self-play stages: value positions and search games."""

@@ -1,0 +1,1 @@
+"""The training stages: one file for each, and the loop that they share."""
