@@ -1,0 +1,123 @@
+"""Every setting of a run, with its default."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from alphago.go.vertex import MAX_SIZE, MIN_SIZE
+from alphago.run.budget import Training
+from alphago.run.settings import Settings
+from alphago.run.zero_config import ZeroConfig
+
+Device = Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:[0-9]+)?)$")]
+Precision = Literal["auto", "int16", "int8", "bf16", "fp16", "fp32"]
+
+
+class NetworkConfig(Settings):
+    """The shape of the policy and value networks."""
+
+    architecture: Literal["residual", "paper"] = "residual"
+    blocks: int = Field(4, ge=1, le=80)
+    """Residual blocks, or for `paper` the 3×3 layers."""
+    channels: int = Field(48, ge=16, le=1024, multiple_of=16)
+
+
+class DataConfig(Settings):
+    """Which games are taken, and how they are split."""
+
+    validation: float = Field(0.05, ge=0, lt=0.5)
+    test: float = Field(0.05, ge=0, lt=0.5)
+    sample: bool = False
+    """Use the games that ship with alphago, when no others are given."""
+    min_rank: Annotated[str, Field(pattern=r"^([0-9]{1,2}[kdpKDP])?$")] = ""
+    since: Annotated[str, Field(pattern=r"^([0-9]{4}(-[0-9]{2}){0,2})?$")] = ""
+    until: Annotated[str, Field(pattern=r"^([0-9]{4}(-[0-9]{2}){0,2})?$")] = ""
+    max_handicap: int = Field(9, ge=0)
+
+
+class RolloutConfig(Training):
+    """The rollout policy p_π and the tree policy p_τ."""
+
+    minutes: float = Field(2, ge=0)
+    batch: int = Field(256, ge=1)
+    optimizer: Literal["muon", "adam", "sgd"] = "adam"
+    rate: float = Field(0.02, gt=0)
+    weight_decay: float = Field(0.0, ge=0)
+    checkpoints: int = Field(2, ge=1)
+    census: int = Field(100_000, ge=1)
+    """The positions in which patterns are counted, to find the commonest."""
+    patterns: int = Field(69_338, ge=1)
+    """The most 3×3 patterns to learn, and the most diamonds around a move."""
+    responses: int = Field(32_207, ge=1)
+    """The most response patterns to learn."""
+
+
+class ReinforceConfig(Training):
+    """The reinforced policy p_ρ. A step is `batch` games against one earlier self."""
+
+    batch: int = Field(64, ge=1)
+    optimizer: Literal["muon", "adam", "sgd"] = "adam"
+    rate: float = Field(0.0002, gt=0)
+    weight_decay: float = Field(0.0, ge=0)
+    positions: int = Field(12, ge=0)
+    """How many of the learner's moves in each game to learn from. 0 takes them all."""
+    pool_every: int = Field(40, ge=1)
+    """The steps between additions to the pool of opponents."""
+    baseline: Literal["none", "value"] = "none"
+    centre: bool = True
+    """Subtract each colour's mean advantage in the batch, which lowers the gradient's variance."""
+
+
+class SelfplayConfig(Settings):
+    """The games that give value positions."""
+
+    games: int = Field(50_000, ge=1)
+    minutes: float = Field(0, ge=0)
+    positions: int = Field(8, ge=1)
+    """How many positions to keep from each game."""
+
+
+class ValueConfig(Training):
+    """The value network v_θ. Only `residual` networks use the last three settings."""
+
+    rate: float = Field(0.003, gt=0)
+    komi_spread: float = Field(3, ge=0)
+    """The standard deviation of the change to the komi, which half of the positions get."""
+    ownership: float = Field(2, ge=0)
+    """The weight of the ownership loss."""
+    policy: float = Field(1, ge=0)
+    """The weight of the loss that keeps the supervised policy head alive. 0 lets it go."""
+
+
+class TournamentConfig(Settings):
+    """The short tournament that ends `pipeline`."""
+
+    games: int = Field(10, ge=0)
+    visits: int = Field(100, ge=1)
+
+
+class Config(Settings):
+    """A run's whole configuration."""
+
+    method: Literal["supervised", "zero"] = "supervised"
+    size: int = Field(9, ge=MIN_SIZE, le=MAX_SIZE)
+    komi: float = Field(7.5, ge=-361, le=361)
+    seed: int = Field(0, ge=0, lt=2**32)
+    device: Device = "auto"
+    precision: Precision = "auto"
+    """Of the networks as they play. Training chooses its own."""
+    network: NetworkConfig = NetworkConfig()
+    data: DataConfig = DataConfig()
+    policy: Training = Training()
+    rollout: RolloutConfig = RolloutConfig()
+    reinforce: ReinforceConfig = ReinforceConfig()
+    selfplay: SelfplayConfig = SelfplayConfig()
+    value: ValueConfig = ValueConfig()
+    zero: ZeroConfig = ZeroConfig()
+    tournament: TournamentConfig = TournamentConfig()
+
+    @model_validator(mode="after")
+    def _zero_needs_both_heads(self) -> Self:
+        if self.method == "zero" and self.network.architecture == "paper":
+            raise ValueError("the Zero loop needs one network for policy and value: use residual")
+        return self

@@ -1,0 +1,65 @@
+"""Reading settings from TOML files and from KEY=VALUE."""
+
+import codecs
+import tomllib
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from alphago.errors import AlphaGoError, suggestion
+from alphago.run.settings import flatten
+
+
+def shipped(folder: str) -> Path:
+    """Where `configs` or `data` was installed."""
+    return Path(str(files("alphago") / folder))
+
+
+def find_config(name: str) -> Path:
+    """The file that `--config` means: a shipped configuration by name, or else a path."""
+    named = {path.stem: path for path in sorted(shipped("configs").glob("*.toml"))}
+    path = named.get(name, Path(name).expanduser())
+    if not path.is_file():
+        raise AlphaGoError(f"there is no configuration or file {name!r}. {suggestion(name, named)}")
+    return path
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Read a file as any editor saves it, into dotted keys."""
+    data = path.read_bytes()
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    else:
+        encoding = "utf-8-sig"
+    try:
+        return flatten(tomllib.loads("\n".join(data.decode(encoding).splitlines())))
+    except UnicodeDecodeError:
+        raise AlphaGoError(f"{path} is not UTF-8 or UTF-16 text: save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise AlphaGoError(f"{path} is not valid TOML: {error}") from None
+
+
+def read_assignments(assignments: Sequence[str]) -> dict[str, str]:
+    """Read what followed each `--set`."""
+    values = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise AlphaGoError(f"--set takes KEY=VALUE, not {assignment!r}")
+        values[key.strip()] = value.strip()
+    return values
+
+
+def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Apply changes. A budget in steps replaces one in minutes, and the reverse."""
+    rivals = {"steps": "minutes", "minutes": "steps"}
+    merged = dict(base)
+    for key, value in changes.items():
+        group, _, name = key.rpartition(".")
+        if group in ("policy", "rollout", "reinforce", "value") and name in rivals:
+            is_limit = str(value).strip("0.") != ""
+            merged |= {f"{group}.{rivals[name]}": 0} if is_limit else {}
+    return merged | dict(changes)
