@@ -1,5 +1,5 @@
 """The C++ core: all that runs for each move or each simulation. `_core.pyi` documents it."""
 
-from alphago.core._core import Position
+from alphago.core._core import Position, count_position
 
-__all__ = ["Position"]
+__all__ = ["Position", "count_position"]

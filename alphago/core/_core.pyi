@@ -50,3 +50,8 @@ class Position:
 
         Repeated positions are allowed. After a ValueError, `moves` counts the legal moves.
         """
+
+def count_position(
+    position: Position, playouts: int, seed: int
+) -> tuple[NDArray[np.float32], NDArray[np.int8], NDArray[np.int8]]:
+    """Play the board out. Returns the `ownership`, `status` and `owners` of `go.scoring.Count`."""

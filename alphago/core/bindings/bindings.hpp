@@ -59,6 +59,7 @@ inline Colour colour_from_sign(int colour) {
   return colour == 1 ? kBlack : kWhite;
 }
 
+void bind_ownership(nb::module_& module);
 void bind_position(nb::module_& module);
 
 }  // namespace alphago

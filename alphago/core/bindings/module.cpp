@@ -2,4 +2,5 @@
 
 NB_MODULE(_core, module) {
   alphago::bind_position(module);
+  alphago::bind_ownership(module);
 }
