@@ -1,0 +1,134 @@
+"""Any record's bytes as UTF-8.
+
+This comes before parsing, because in GBK, Big5 and Shift JIS the second byte of a character may be
+a bracket or a backslash.
+"""
+
+import codecs
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from charset_normalizer import from_bytes
+
+# Files that name a standard mostly hold the superset that Windows uses.
+_SUPERSETS = {
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "big5": "cp950",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+    "iso8859-1": "cp1252",
+}
+_EAST_ASIAN = ("gb18030", "cp932", "cp949", "cp950", "euc_jp")
+_LIKELY = (*_EAST_ASIAN, "cp1252", "cp1251")
+_CHARACTER_SET = re.compile(r"iso8859|iso2022|cp(12|8|9)\d\d|gb|big5|euc|shift|koi8|mac-|tis")
+_SAMPLE_BYTES = 2**16
+
+_DECLARATION = re.compile(rb"CA\s{0,9}\[([^\]]{1,40})\]")
+_WORD = re.compile(rb"(?:[\x80-\xff][\x40-\x7e]?)+")
+_ESCAPED_SECOND_BYTE = re.compile(rb"(?<=[\x80-\xff])\\([\\\]])")
+_TIDY_END = re.compile(r"(?<!\\)\]\s*+(?:[;()\[]|[A-Za-z]{1,20}\[)")
+_GO_WORD = re.compile(r"[\d初一二三四五六七八九][段级級단급]|[黑黒白흑백][^\]]{0,12}[胜勝승]")
+_ACCENT = re.compile(rb"[A-Za-z][\xc0-\xff]|(?<![\x80-\xff])[\xc0-\xff][a-z]{2}")
+
+
+def to_utf8(data: bytes) -> Iterator[tuple[bytes, str]]:
+    """Yield the file in stretches that each begin a game, with the encoding where it was guessed.
+
+    A stretch runs from one CA to the next, since a collection may be joined from many files.
+    """
+    if wide := _wide_encoding(data):
+        yield data.decode(wide, "replace").encode(), ""
+    elif data.isascii() and b"\x1b$" not in data:
+        yield data, ""
+    else:
+        for start, end in pairwise([0, *_later_roots(data), len(data)]):
+            yield _recode(data[start:end])
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    """UTF-16 or UTF-32, known by a byte order mark or by the zeros among the first characters."""
+    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
+        head = data[:16].decode(encoding, "replace")
+        if head.startswith("\ufeff") or (head.isascii() and head and "\0" not in head):
+            return encoding
+    return None
+
+
+def _later_roots(data: bytes) -> Iterator[int]:
+    """Where each game but the first that declares its encoding begins."""
+    for earlier, later in pairwise(_DECLARATION.finditer(data)):
+        start = data.rfind(b"(;", earlier.end(), later.start())
+        if start > 0 and data[earlier.end() : start].rstrip(b" \t\r\n\xef\xbb\xbf").endswith(b")"):
+            yield start
+
+
+def _recode(data: bytes) -> tuple[bytes, str]:
+    sample = data[: 2 * _SAMPLE_BYTES]
+    declared = _declared(sample)
+    if b"\x1b$" in data and data.isascii():
+        return data.decode(declared or "iso2022_jp", "replace").encode(), ""
+    if _is_utf8(data, declared):
+        return data, ""
+    first = re.search(rb"[\x80-\xff]", data)
+    sample = data[first.start() if first else 0 :][:_SAMPLE_BYTES]
+    encoding = declared or _guess(sample)
+    # Some programs escape a character's second byte as if it stood alone.
+    if encoding in _EAST_ASIAN:
+        unescaped = _ESCAPED_SECOND_BYTE.sub(rb"\1", sample)
+        if _tidiness(unescaped, encoding) > _tidiness(sample, encoding):
+            data = _ESCAPED_SECOND_BYTE.sub(rb"\1", data)
+    return data.decode(encoding, "replace").encode(), "" if declared else encoding
+
+
+def _declared(data: bytes) -> str | None:
+    """The encoding that CA names, unless it is Unicode or unknown."""
+    if not (found := _DECLARATION.search(data)):
+        return None
+    try:
+        name = codecs.lookup(found[1].decode().strip()).name
+    except (LookupError, ValueError):
+        return None
+    return _SUPERSETS.get(name, name) if _CHARACTER_SET.match(name) else None
+
+
+def _is_utf8(data: bytes, declared: str | None) -> bool:
+    """Whether the text is UTF-8, whatever CA says, and though a few characters may be broken."""
+    text = data.decode(errors="replace")
+    broken = text.count("\ufffd") - data.count("\ufffd".encode())
+    if declared in _EAST_ASIAN:  # A short name may pass for UTF-8's two-byte letters by chance.
+        return not broken and max(text, default="") >= "\u0800"
+    whole = len(text) - len(text.encode("ascii", "ignore")) - broken
+    return broken <= (0 if declared else whole // 2) or (
+        not declared and whole >= broken and b"UTF-8" in data[:_SAMPLE_BYTES].upper()
+    )
+
+
+def _guess(sample: bytes) -> str:
+    """Judge by what keeps the brackets whole, then by Go's own words, then by the language."""
+    texts = {encoding: sample.decode(encoding, "replace") for encoding in _LIKELY}
+    merits = {
+        encoding: (
+            len(_TIDY_END.findall(text)),
+            -text.count("\ufffd"),
+            len(_GO_WORD.findall(text)),
+        )
+        for encoding, text in texts.items()
+    }
+    best = [encoding for encoding in _LIKELY if merits[encoding] == max(merits.values())]
+    words = _WORD.findall(sample)
+    if len(best) == 1:
+        return best[0]
+    if (
+        "cp1252" in best
+        and 2 * len(_ACCENT.findall(sample)) > len(words) >= len(b"".join(words)) / 4
+    ):
+        return "cp1252"
+    match = from_bytes(b" ".join(words), cp_isolation=best).best()
+    return codecs.lookup(match.encoding).name if match else best[0]
+
+
+def _tidiness(sample: bytes, encoding: str) -> int:
+    """How many values end where the grammar expects it."""
+    return len(_TIDY_END.findall(sample.decode(encoding, "replace")))

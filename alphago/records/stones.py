@@ -1,0 +1,110 @@
+"""The set-up stones and the moves in a game's nodes, and whether they are legal."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alphago.core import Position
+from alphago.go.game import from_actions
+from alphago.go.vertex import PASS, Colour, to_vertex
+from alphago.records.refusals import MAX_MOVES, Reason, Refusal, quoted
+from alphago.records.syntax import PLAIN_MOVES, Node
+
+_SETUP = {"AE": None, "AB": Colour.BLACK, "AW": Colour.WHITE}
+_PASS_LETTERS = b"tt"
+_A = ord("a")
+
+
+def read_stones(
+    nodes: Sequence[Node], size: int, notes: list[str]
+) -> tuple[dict[int, Colour], NDArray[np.int16]]:
+    """Return the set-up stones by point, and the moves as actions. Raises Refusal."""
+    setup: dict[int, Colour] = {}
+    letters = bytearray()  # Three for each move: the colour, the column and the row.
+    edited_at = 0
+    for node in nodes:
+        if not _SETUP.keys().isdisjoint(node):
+            if not letters:
+                _set_up(setup, node, size)
+            elif any(value.strip() for name in _SETUP for value in node.get(name, ())):
+                edited_at = edited_at or len(letters) // 3
+        for name, values in node.items():
+            if name == PLAIN_MOVES:
+                letters += values[0]
+            elif name in ("B", "W"):
+                for value in values:
+                    letters += name.encode() + _move_letters(name, value, len(letters) // 3 + 1)
+    if edited_at:
+        edit = f"stones are added or removed after move {edited_at}"
+        if edited_at < len(letters) // 3:
+            raise Refusal(Reason.SETUP, f"{edit}, in the middle of the game")
+        notes.append(f"{edit}, the last, and that was left out")
+    return setup, _to_actions(bytes(letters), size)
+
+
+def _set_up(setup: dict[int, Colour], node: Node, size: int) -> None:
+    for name, colour in _SETUP.items():
+        for value in dict.fromkeys(node.get(name, ())):
+            for point in _points(name, value, size):
+                if colour is None:
+                    setup.pop(point, None)
+                else:
+                    setup[point] = colour
+
+
+def _points(name: str, value: bytes, size: int) -> list[int]:
+    """One point, a rectangle of them, or none."""
+    letters = b"".join(value.lower().split())
+    if letters in (b"", _PASS_LETTERS):
+        return []
+    if not re.fullmatch(rb"[a-z]{2}(:[a-z]{2})?", letters):
+        raise Refusal(Reason.MALFORMED, f"the set-up stone {name}[{quoted(value)}] is not a point")
+    left, right = sorted((letters[0] - _A, letters[-2] - _A))
+    top, bottom = sorted((letters[1] - _A, letters[-1] - _A))
+    if max(right, bottom) >= size:
+        message = f"the set-up stone {name}[{quoted(value)}] is off the {size}×{size} board"
+        raise Refusal(Reason.SETUP, message)
+    return [r * size + c for r in range(top, bottom + 1) for c in range(left, right + 1)]
+
+
+def _move_letters(name: str, value: bytes, number: int) -> bytes:
+    letters = b"".join(value.replace(b"\\", b"").lower().split())
+    if letters in (b"", b"pass"):
+        return _PASS_LETTERS
+    if len(letters) != 2 or not letters.isalpha():
+        raise Refusal(Reason.MALFORMED, f"move {number}, {name}[{quoted(value)}], is not a point")
+    return letters
+
+
+def _to_actions(letters: bytes, size: int) -> NDArray[np.int16]:
+    if len(letters) > 3 * MAX_MOVES:
+        raise Refusal(Reason.LIMIT, f"the game has too many moves: the limit is {MAX_MOVES:,}")
+    if not re.fullmatch(rb"(?:[BW][a-z][a-z])*+", letters):
+        raise Refusal(Reason.MALFORMED, f"{PLAIN_MOVES} is not a property of SGF")
+    colours, columns, rows = np.frombuffer(letters, np.uint8).astype(np.int16).reshape(-1, 3).T
+    passes = (columns == _PASS_LETTERS[0]) & (rows == _PASS_LETTERS[1])
+    outside = (np.maximum(columns, rows) >= _A + size) & ~passes
+    if outside.any():
+        index = int(outside.argmax())
+        move = letters[3 * index : 3 * index + 3].decode()
+        message = f"move {index + 1}, {move[0]}[{move[1:]}], is off the {size}×{size} board"
+        raise Refusal(Reason.ILLEGAL, message)
+    codes = np.where(passes, PASS, (rows - _A) * size + columns - _A) + 2
+    return np.where(colours == ord("B"), codes, -codes).astype(np.int16)
+
+
+def check_legal(actions: NDArray[np.int16], setup_count: int, size: int) -> None:
+    """Raise Refusal at the first illegal move. A position may repeat, as Japanese rules allow."""
+    position = Position(size)
+    try:
+        position.replay(actions[:setup_count], setup_count)
+    except ValueError:
+        raise Refusal(Reason.SETUP, "some set-up stones have no liberties") from None
+    try:
+        position.replay(actions[setup_count:])
+    except ValueError as error:
+        colour, point = from_actions(actions[setup_count:])[position.moves]
+        move = f"move {position.moves + 1}, {colour.letter} {to_vertex(point, size)}"
+        raise Refusal(Reason.ILLEGAL, f"{move}, is illegal: {error}") from None

@@ -1,0 +1,165 @@
+"""From a file to the nodes of each game's main line.
+
+sgfmill parses. It is handed one main line at a time, so that a bad game spoils no other, the limits
+hold before any memory is spent, and the games of one large file can go to several processes.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from sgfmill import sgf_grammar
+
+from alphago.records.encoding import to_utf8
+from alphago.records.refusals import (
+    MAX_NESTING,
+    MAX_PARTS,
+    Reason,
+    Refusal,
+    check_file_size,
+    quoted,
+)
+
+Node = dict[str, list[bytes]]
+
+PLAIN_MOVES = "PLAINMOVES"
+"""A property that stands for a run of nodes with a move each and nothing else, as in `BpdWdd`."""
+
+_VALUE = rb"\[(?:[^\\\]]++|\\.)*+\]"
+_START = re.compile(rb"\((?:(?:\s*+;)++\s*+[A-Za-z]{1,64}+\s*+|\s*+(?:GM|FF|CA|SZ))\[")
+_ROOT = re.compile(rb"\(\s*+;\s*+(?:GM|FF|CA|SZ|AP|EV|GN|PB|PW)\[")
+_PARENTHESIS = re.compile(rb"(?:[^()\[]++|%s)*+([()])" % _VALUE, re.DOTALL)
+_MOVE = re.compile(rb";\s*+[BW]\[[a-t]{0,2}\]")
+_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype|html|head|body|\?xml|!--|script)", re.I)
+_TO_SIMPLIFY = re.compile(
+    rb"(?P<moves>(?:;[BW]\[[a-t]{2}\]\s*+(?=[;()]))++)"
+    rb"|(?P<name>(?<![A-Za-z])[a-z]{1,2})(?=\[)|" + _VALUE,
+    re.DOTALL,
+)
+_VALUE_WITH_BRACKETS = re.compile(rb"\[((?:[^\\\[\]]++|\\.|\[[^\\\[\]]*+\])*+)\]", re.DOTALL)
+
+
+class GameText(NamedTuple):
+    """One game's main line, in UTF-8, not yet parsed."""
+
+    text: bytes
+    notes: tuple[str, ...] = ()
+
+
+def cut_games(data: bytes) -> Iterator[GameText | Refusal]:
+    """Yield each game of a file, or why it cannot be had. There is at least one or the other."""
+    try:
+        check_file_size(len(data))
+    except Refusal as refusal:
+        yield refusal
+        return
+    found, head = False, None
+    for text, guess in to_utf8(data):
+        head = text[:1000] if head is None else head
+        if _WEB_PAGE.match(head):
+            break
+        notes = (f"CA does not give the encoding, so the text was read as {guess}",) * bool(guess)
+        for game in _games(text, notes):
+            found = True
+            yield game
+    if not found:
+        yield _why_no_game(head or b"")
+
+
+def _why_no_game(head: bytes) -> Refusal:
+    if _WEB_PAGE.match(head):
+        return Refusal(Reason.NOT_SGF, "not an SGF file: it is a web page, saved in a game's place")
+    if not head.strip(b"\xef\xbb\xbf\0 \t\r\n"):
+        return Refusal(Reason.NOT_SGF, "not an SGF file: it is empty")
+    if re.fullmatch(rb"\s*+\([\s;]*+[A-Za-z]*+\s*+", head):
+        return Refusal(Reason.CUT_OFF, "the record is cut off at its very start")
+    return Refusal(Reason.NOT_SGF, f"not an SGF file: no game in it, and it begins {quoted(head)}")
+
+
+def _games(text: bytes, notes: tuple[str, ...], whole: bool = True) -> Iterator[GameText | Refusal]:
+    start = _START.search(text)
+    while start:
+        try:
+            main_line, end = _main_line(text, start.start())
+        except Refusal as refusal:
+            # A game that never closes has swallowed the later ones. Find them by their roots.
+            roots = (root.start() for root in _ROOT.finditer(text, start.end()))
+            if whole and (second := next(roots, None)):
+                for a, b in pairwise(chain([start.start(), second], roots, [len(text)])):
+                    yield from _games(text[a:b], notes, whole=False)
+            else:
+                yield refusal
+            return
+        start = _START.search(text, end)
+        if _MOVE.search(text, end, start.start() if start else len(text)):
+            yield GameText(main_line, (*notes, "moves after the closing parenthesis were left out"))
+        else:
+            yield GameText(main_line, notes)
+
+
+def _main_line(text: bytes, start: int) -> tuple[bytes, int]:
+    """The game at `start` with only the first branch of each fork, and where the game ends."""
+    depth, at, main_line = 0, start, b""
+    while found := _PARENTHESIS.match(text, at):
+        at = found.end()
+        if found[1] == b"(":
+            depth += 1
+            if depth > MAX_NESTING:
+                message = f"the game is nested too deep: the limit is {MAX_NESTING:,} levels"
+                raise Refusal(Reason.LIMIT, message)
+            continue
+        main_line = main_line or text[start : at - 1] + b")" * depth
+        depth -= 1
+        if depth == 0:
+            return main_line, at
+    raise Refusal(Reason.CUT_OFF, f"the record is cut off{_whereabouts(main_line, text, start)}")
+
+
+def _whereabouts(main_line: bytes, text: bytes, start: int) -> str:
+    if main_line:
+        return " in a variation"
+    moves = sum(1 for _ in _MOVE.finditer(text, start))
+    if re.search(rb";\s*+[BW](?:\[[a-t]{0,2})?\s*+\Z", text[-40:]):
+        return f" in move {moves + 1}"
+    return f" after move {moves}" if moves else " before the first move"
+
+
+def parse_nodes(game: GameText) -> tuple[list[Node], list[str]]:
+    """Return the nodes, with runs of PLAIN_MOVES, and the notes so far. Raises Refusal."""
+    text = game.text
+    if text.count(b";") + text.count(b"[") > MAX_PARTS:
+        message = f"the game is too long: the limit is {MAX_PARTS:,} nodes and values"
+        raise Refusal(Reason.LIMIT, message)
+    if not text[1:].lstrip().startswith(b";"):
+        text = b"(;" + text[1:]
+    try:
+        return _parse(text), list(game.notes)
+    except ValueError as error:
+        fault = error
+    try:
+        escaped = _VALUE_WITH_BRACKETS.sub(_escape_brackets, text)
+        return _parse(escaped), [*game.notes, "brackets inside a value were taken as text"]
+    except ValueError:
+        stop = sgf_grammar.tokenise(text)[1]
+        where = f" after move {len(_MOVE.findall(text, 0, stop))}" if text[stop:] else ""
+        what = f"unexpected {quoted(text[stop:])}" if text[stop:] else fault
+        raise Refusal(Reason.MALFORMED, f"the SGF is malformed{where}: {what}") from None
+
+
+def _parse(text: bytes) -> list[Node]:
+    tree = sgf_grammar.parse_sgf_game(_TO_SIMPLIFY.sub(_simplify, text))
+    return list(sgf_grammar.main_sequence_iter(tree))
+
+
+def _simplify(found: re.Match[bytes]) -> bytes:
+    """Fold plain moves, which are nearly all of the parser's work, and capitalise `b[pd]`."""
+    if found.lastgroup == "moves":
+        return b";%s[%s]" % (PLAIN_MOVES.encode(), found[0].translate(None, b";[] \t\r\n\f\v"))
+    return found[0].upper() if found.lastgroup == "name" else found[0]
+
+
+def _escape_brackets(found: re.Match[bytes]) -> bytes:
+    if _MOVE.search(found[1]):  # Not text but a value left open, which would swallow a move.
+        return found[0]
+    return b"[%s]" % re.sub(rb"(?<!\\)\]", rb"\\]", found[1])
