@@ -1,0 +1,64 @@
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import chores
+import pytest
+from alphago.selfplay.job import Job
+from clusters import NODE, sealed, two_nodes
+
+from alphago.errors import AlphaGoError
+from alphago.workers.pool import open_pool
+
+
+@sealed
+def test_a_cluster_keeps_the_promises_of_a_pool(tmp_path):
+    with two_nodes() as (cluster, _), open_pool(ray=cluster.address) as pool:
+        assert pool.workers == 2
+        assert dict(pool.map(chores.square, range(20))) == {n: n * n for n in range(20)}
+        assert dict(pool.map(chores.surroundings, [0])) == {0: ("1", False)}
+
+        shared = pool.share([pool.share(chores.Traveller())])
+        assert {seen for _, seen in pool.map(chores.count_travellers, [shared] * 9)} == {(1, 1)}
+        del shared
+        assert {present for _, (_, present) in pool.map(chores.count_travellers, range(9))} == {0}
+
+        with pytest.raises(AlphaGoError, match="3 will not do"):
+            list(pool.map(chores.refuse, [3]))
+        assert [said for _, said in pool.map(chores.crash_once, [tmp_path / "a"])] == ["survived"]
+        with pytest.raises(AlphaGoError, match="3 workers in a row died"):
+            list(pool.map(chores.crash, [0]))
+
+
+@sealed
+def test_a_job_ends_with_exactly_its_games_though_a_node_is_killed_midway(tmp_path, capsys):
+    log, gate = tmp_path / "log", tmp_path / "gate"
+    gate.touch()
+
+    job = Job(tmp_path / "games", "Games", games=60, minutes=0, chunk=4)
+    with (
+        two_nodes() as (cluster, node),
+        open_pool(ray=cluster.address) as pool,
+        ThreadPoolExecutor() as background,
+    ):
+        held = background.submit(job.run, pool, chores.play_nothing, (log, gate, 16))
+        try:
+            chores.wait_until(lambda: {19, 23} <= set(chores.logged(log)))  # Both nodes are busy.
+            cluster.remove_node(node, allow_graceful=False)
+            cluster.add_node(**NODE)
+            chores.wait_until(lambda: len(chores.logged(log)) > 24)  # So is the one that joined.
+        finally:
+            gate.unlink()
+        assert held.result() == 60
+    assert capsys.readouterr().out == ""
+    assert chores.stored(job.folder) == list(range(60))
+    assert len(chores.logged(log)) == 60 + job.chunk
+
+
+@sealed
+def test_an_address_of_no_cluster_is_one_message_and_starts_none():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        closed = f"127.0.0.1:{deaf.getsockname()[1]}"
+        for address, message in [("local", "HOST:PORT"), ("", "HOST:PORT"), (closed, "no Ray")]:
+            with pytest.raises(AlphaGoError, match=message), open_pool(ray=address):
+                pass
