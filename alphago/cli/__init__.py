@@ -6,6 +6,7 @@ import sys
 import typer
 
 from alphago import __version__
+from alphago.cli import data
 from alphago.errors import AlphaGoError
 
 INTERRUPTED = 130
@@ -35,6 +36,7 @@ def build_app() -> typer.Typer:
     ) -> None:
         """Train AlphaGo's networks, compare them, and play against them."""
 
+    app.add_typer(data.app, name="data")
     return app
 
 

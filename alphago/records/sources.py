@@ -9,7 +9,6 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -26,6 +25,8 @@ from alphago.records.refusals import (
 )
 from alphago.records.sgf import read_game
 from alphago.records.syntax import GameText, cut_games
+
+DAMAGED = "the archive is damaged or incomplete"
 
 _GAME_ENDINGS = (".sgf", ".sgfs", ".mgt", ".sgf.txt")
 _ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz", ".7z", ".rar")
@@ -57,16 +58,30 @@ class Found(NamedTuple):
 
 def read_records(paths: Iterable[Path]) -> Iterator[Record]:
     """Every game that can be read, in a fixed order. Raises AlphaGoError for a missing path."""
-    for file in [file for path in paths for file in files_under(path)]:
-        for found in games_in(file):
-            if isinstance(found, Found):
-                with suppress(Refusal):
-                    yield read_game(found.game)
+    for path in paths:
+        yield from (entry[1] for entry in named_records(path) if not isinstance(entry, Skipped))
+
+
+def named_records(path: Path) -> Iterator[tuple[str, Record] | Skipped]:
+    """Every game under a path with its name, or why it cannot be read."""
+    for found in chain.from_iterable(map(games_in, files_under(path))):
+        try:
+            yield (found.name, read_game(found.game)) if isinstance(found, Found) else found
+        except Refusal as refusal:
+            yield refusal.of(found.name)
+
+
+def expanded(path: Path) -> Path:
+    """The path with any `~` as the home folder. A name such as `~draft.sgf` stays as it is."""
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        return path
 
 
 def files_under(path: Path) -> list[Path]:
     """The file itself, or the records and archives in a folder at any depth, in order of name."""
-    path = Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises on an unknown ~name.
+    path = expanded(path)
     if not path.exists():
         raise AlphaGoError(f"there is no file or folder {path}")
     if not path.is_dir():
@@ -200,4 +215,4 @@ def _damaged(error: Exception) -> Refusal:
         return Refusal(Reason.UNREADABLE, f"it cannot be read: {error.strerror}")
     if "encrypted" in str(error):
         return Refusal(Reason.UNREADABLE, "it is locked with a password")
-    return Refusal(Reason.UNREADABLE, f"the archive is damaged or incomplete: {error}")
+    return Refusal(Reason.UNREADABLE, f"{DAMAGED}: {error}")
