@@ -6,7 +6,7 @@ import sys
 import typer
 
 from alphago import __version__
-from alphago.cli import data
+from alphago.cli import data, tournament
 from alphago.errors import AlphaGoError
 
 INTERRUPTED = 130
@@ -37,6 +37,7 @@ def build_app() -> typer.Typer:
         """Train AlphaGo's networks, compare them, and play against them."""
 
     app.add_typer(data.app, name="data")
+    app.command()(tournament.tournament)
     return app
 
 

@@ -1,0 +1,112 @@
+"""Who takes part: players' specs, and the checkpoints of a stage."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from alphago.errors import AlphaGoError
+from alphago.players.load import options_of
+from alphago.players.spec import Spec, parse_spec
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A player's place on a curve of strength."""
+
+    series: str
+    unit: str
+    """Either "step" or "generation"."""
+    number: int
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A player as a tournament knows it."""
+
+    spec: Spec
+    checkpoint: Checkpoint | None = None
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    def files(self) -> dict[str, bytes]:
+        """The weights that the spec names, such that a folder of them is an equivalent source."""
+        if self.spec.source is None or self.spec.kind == "gtp":
+            return {}
+        from alphago.players.sources import files_of
+
+        return files_of(self.spec.source)
+
+    def threads(self) -> int:
+        """How many threads it keeps busy. Another program is taken to use one."""
+        return getattr(options_of(self.spec), "threads", None) or 1
+
+    def seconds(self) -> float:
+        """The time for a move that its spec asks for, or 0."""
+        return getattr(options_of(self.spec), "seconds", None) or 0.0
+
+    def depends_on_time(self) -> bool:
+        """Whether a busy machine would weaken it. Another program may have a time of its own."""
+        keys = options_of(self.spec).model_dump()
+        by_default = "seconds" in keys and not keys.get("visits")
+        return self.spec.kind == "gtp" or by_default or bool(self.seconds())
+
+
+def digest_of(files: Mapping[str, bytes]) -> str | None:
+    """A short text that changes with the weights, wherever they lie."""
+    digests = sorted(hashlib.sha256(content).digest() for content in files.values())
+    return hashlib.sha256(b"".join(digests)).hexdigest()[:16] if files else None
+
+
+def enter(players: Iterable[str | Entrant]) -> list[Entrant]:
+    """Check the specs. A spec given twice is two players, and the second is `NAME #2`."""
+    entrants: dict[str, Entrant] = {}
+    copies: Counter[str] = Counter()
+    for player in players:
+        entrant = Entrant(parse_spec(player)) if isinstance(player, str) else player
+        options_of(entrant.spec)
+        if entrants.get(entrant.name) == entrant:
+            copies[entrant.name] += 1
+            name = f"{entrant.name} #{copies[entrant.name] + 1}"
+            entrant = Entrant(replace(entrant.spec, name=name))
+        if entrant.name in entrants:
+            raise AlphaGoError(f"two different players are named {entrant.name}")
+        entrants[entrant.name] = entrant
+    if len(entrants) < 2:
+        raise AlphaGoError("a tournament needs at least two players")
+    return list(entrants.values())
+
+
+def checkpoints_of(player: str, every: int = 1) -> list[Entrant]:
+    """Every n-th checkpoint, and the last, of the stage's folder that is `player`'s source.
+
+    Each plays with the spec's kind and keys, under the name `NAME@STEP`.
+    """
+    spec = parse_spec(player)
+    if spec.source is None or spec.kind == "gtp":
+        raise AlphaGoError(f"{player} has no checkpoints: name a stage, as in policy:RUN/policy")
+    stage = Path(spec.source).expanduser()
+    found = _numbered(stage, "checkpoints/step-*.safetensors")
+    unit = "step" if found else "generation"
+    if not (found := found or _numbered(stage, "*/weights.safetensors")):
+        raise AlphaGoError(f"{stage} holds no checkpoints: name a stage, such as RUN/policy")
+    return [
+        Entrant(
+            replace(spec, name=f"{spec.name}@{number}", source=str(path)),
+            Checkpoint(spec.name, unit, number),
+        )
+        for number, path in [*found[:-1][every - 1 :: every], found[-1]]
+    ]
+
+
+def _numbered(stage: Path, pattern: str) -> list[tuple[int, Path]]:
+    numbered = re.compile(re.escape(pattern).replace(r"\*", r"(\d+)"))
+    return sorted(
+        (int(found[1]), path)
+        for path in stage.glob(pattern)
+        if (found := numbered.fullmatch(path.relative_to(stage).as_posix()))
+    )

@@ -1,0 +1,141 @@
+"""The players of a tournament as one worker holds them, and the games that it plays with them."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from alphago.arena.conditions import Conditions
+from alphago.arena.entrants import Entrant, digest_of
+from alphago.arena.ledger import Entry, Result
+from alphago.arena.referee import Outcome, Referee, Seat
+from alphago.arena.schedule import Fixture
+from alphago.arena.watchdog import Overdue, within
+from alphago.errors import AlphaGoError
+from alphago.go.game import Game, to_actions
+from alphago.go.vertex import Colour
+from alphago.players.gtp import GtpPlayer
+from alphago.players.load import create_player
+from alphago.players.player import Player
+from alphago.records.writing import to_sgf
+from alphago.run.files import write_bytes
+from alphago.workers.pool import Shared
+
+MOST_LOADED = 10
+"""How many players a worker keeps between games. The one that has waited longest makes room."""
+_SECONDS_TO_CLOSE = 5
+
+
+class Roster:
+    """Loads players as they are needed, and keeps each until it forfeits."""
+
+    def __init__(
+        self,
+        entrants: Sequence[Entrant],
+        entries: Mapping[str, Entry],
+        conditions: Conditions,
+        timeout: float,
+    ) -> None:
+        self._entrants = {entrant.name: entrant for entrant in entrants}
+        self._entries, self._conditions, self._timeout = entries, conditions, timeout
+        self._timeouts = {entrant.name: timeout + entrant.seconds() for entrant in entrants}
+        self._carried: dict[str | None, dict[str, bytes]] = {}
+        self._players: dict[str, Player] = {}
+
+    def carry_files(self) -> None:
+        """Take the weights along, for workers that share no disk with this process."""
+        for entrant in self._entrants.values():
+            if entrant.spec.source not in self._carried:
+                self._carried[entrant.spec.source] = entrant.files()
+
+    def try_out(self, name: str) -> None:
+        """Raise AlphaGoError unless the player starts, and takes this size of board."""
+        player = self._player(name)
+        try:
+            within(self._timeout, partial(player.prepare, self._conditions.size))
+        except Overdue:
+            problem = f"it gave no answer in {self._timeout:g} seconds"
+        except AlphaGoError as error:
+            problem = str(error)
+        else:
+            return
+        self._dismiss(name)
+        stderr = player.stderr if isinstance(player, GtpPlayer) else ""
+        last_words = f". Its standard error ends:\n{stderr}" if stderr else ""
+        raise AlphaGoError(f"{name} cannot start: {problem}{last_words}")
+
+    def play(self, fixture: Fixture, opening: Game) -> tuple[Result, bytes]:
+        """Play a game, and return it with its SGF record."""
+        black, white = (
+            Seat(self._player(name), self._timeouts[name], self._conditions.clock)
+            for name in (fixture.black, fixture.white)
+        )
+        referee = Referee(opening, {Colour.BLACK: black, Colour.WHITE: white})
+        outcome = referee.play(fixture.seed(self._conditions.seed))
+        line = to_actions(outcome.game.setup + outcome.game.moves).tobytes()
+        result = Result(
+            *fixture,
+            outcome.result,
+            moves=(black.moves, white.moves),
+            seconds=(round(black.seconds, 6), round(white.seconds, 6)),
+            digest=hashlib.sha256(line).hexdigest()[:16],
+            forfeit=outcome.forfeit,
+        )
+        if result.forfeit and result.loser:
+            self._dismiss(result.loser)
+        return result, _record(result, outcome, len(opening.moves))
+
+    def close(self) -> None:
+        for name in list(self._players):
+            self._dismiss(name)
+
+    def _player(self, name: str) -> Player:
+        loaded = self._players.pop(name, None)
+        self._players[name] = loaded or self._load(self._entrants[name])
+        if len(self._players) > MOST_LOADED:
+            self._dismiss(next(iter(self._players)))
+        return self._players[name]
+
+    def _load(self, entrant: Entrant) -> Player:
+        carried = self._carried.get(entrant.spec.source)
+        if digest_of(carried or entrant.files()) != self._entries[entrant.name].weights:
+            raise AlphaGoError(f"the weights of {entrant.name} changed during the tournament")
+        if not carried:
+            return create_player(entrant.spec)
+        with TemporaryDirectory(prefix="alphago-") as folder:
+            for name, content in carried.items():
+                write_bytes(Path(folder, name), content)
+            player = create_player(replace(entrant.spec, source=folder))
+            player.prepare(self._conditions.size)
+        return player
+
+    def _dismiss(self, name: str) -> None:
+        with suppress(Exception):  # A player that has failed may well fail to close.
+            within(_SECONDS_TO_CLOSE, self._players.pop(name).close)
+
+
+def play_fixture(task: tuple[Shared[Roster], Fixture, Game]) -> tuple[Result, bytes]:
+    """What a worker is given to do."""
+    roster, fixture, opening = task
+    return roster.get().play(fixture, opening)
+
+
+def _record(result: Result, outcome: Outcome, opening_moves: int) -> bytes:
+    comment = f"Opening {result.opening}, of {opening_moves} moves."
+    if result.forfeit:
+        comment += f"\n{result.loser} forfeits: {result.forfeit.reason}\n{result.forfeit.stderr}"
+    game = outcome.game
+    return to_sgf(
+        game,
+        black=result.black,
+        white=result.white,
+        result=result.result,
+        comment=comment.strip(),
+        comments={
+            index: f"{game.moves[index].colour.name.title()}'s win rate: {rate:.1%}"
+            for index, rate in outcome.win_rates.items()
+        },
+    )

@@ -1,0 +1,173 @@
+"""A tournament from its players' specs to its report."""
+
+import hashlib
+import math
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from itertools import takewhile
+from pathlib import Path
+
+from alphago.arena.conditions import Conditions, parse_clock
+from alphago.arena.entrants import Entrant, enter
+from alphago.arena.ledger import Entry, Ledger, entries_of
+from alphago.arena.openings import choose_openings
+from alphago.arena.report import write_report
+from alphago.arena.roster import Roster, play_fixture
+from alphago.arena.schedule import Fixture, pairs_of, schedule
+from alphago.arena.sprt import Verdict, check_bounds, sequential_test
+from alphago.arena.standings import Standings, standings_of
+from alphago.arena.table import live_table
+from alphago.console import say
+from alphago.errors import AlphaGoError, suggestion
+from alphago.go.game import Game
+from alphago.run.files import exclusively
+from alphago.run.settings import parse
+from alphago.workers.pool import cores, open_pool
+
+TIMEOUT = 120.0
+
+
+def run_tournament(
+    players: Sequence[str | Entrant],
+    *,
+    size: int,
+    games: int,
+    out: Path | None = None,
+    under: Path = Path("tournaments"),
+    komi: float = 7.5,
+    handicap: int = 0,
+    clock: str | None = None,
+    seed: int = 0,
+    openings: Sequence[Path] = (),
+    opening_moves: int | None = None,
+    gauntlet: bool = False,
+    sprt: tuple[float, float] | None = None,
+    anchor: tuple[str, float] | None = None,
+    timeout: float = TIMEOUT,
+    workers: int | None = None,
+    ray: str | None = None,
+) -> Standings:
+    """Play whatever is missing of `games` for each pair, write the report, and rate everybody.
+
+    The arguments are the options of `alphago tournament`. Without `out`, the folder lies `under`
+    another, and is named after the players, their weights and the conditions. Raises AlphaGoError,
+    before the first game if that can be foreseen.
+    """
+    entrants = enter(players)
+    _check(entrants, games, sprt, timeout)
+    given = {
+        "size": size,
+        "komi": komi,
+        "handicap": 0 if handicap == 1 else handicap,
+        "clock": None if clock is None else parse_clock(clock),
+        "seed": seed,
+        "opening_moves": opening_moves,
+    }
+    conditions = parse(Conditions, given, "tournament")
+    conditions, positions = choose_openings(conditions, openings, (games + 1) // 2)
+    workers = fair_workers(entrants, conditions, workers, ray)
+    entries = entries_of(entrants)
+    folder = (out or under / _folder_name(conditions, entries)).expanduser()
+
+    with exclusively(folder):
+        ledger = Ledger(folder, conditions)
+        ledger.enter(entries)
+        first, named = entrants[0].name, [entrant.name for entrant in entrants]
+        if anchor and anchor[0] not in named + ledger.played():
+            advice = suggestion(anchor[0], named)
+            raise AlphaGoError(f"the anchor {anchor[0]} is not a player. {advice}")
+        pairs = pairs_of([n for n in ledger.entries if n in named], first if gauntlet else None)
+        fixtures = list(schedule(pairs, games))
+
+        def verdict() -> Verdict | None:
+            played = takewhile(ledger.results.__contains__, fixtures)
+            scores = (ledger.results[fixture].score_of(first) for fixture in played)
+            return sequential_test(first, scores, *sprt) if sprt else None
+
+        def standings() -> Standings:
+            return standings_of(ledger, anchor, verdict())
+
+        def decided() -> bool:
+            return (test := verdict()) is not None and test.result != "undecided"
+
+        missing = [fixture for fixture in fixtures if fixture not in ledger.results]
+        if not missing or decided():
+            say(f"{folder} needs no more games.")
+        else:
+            roster = Roster(entrants, ledger.entries, conditions, timeout)
+            with closing(roster):
+                for name in dict.fromkeys(n for f in missing for n in (f.black, f.white)):
+                    roster.try_out(name)
+            ledger.save()
+            say(f"Playing {'up to ' * bool(sprt)}{len(missing):,} games in {folder}.")
+            wanted = takewhile(lambda _: not decided(), missing)
+            try:
+                with live_table(len(fixtures), len(fixtures) - len(missing), standings) as show:
+                    _play(wanted, positions, roster, ledger, show, workers, ray)
+            except KeyboardInterrupt:
+                if ledger.results:
+                    write_report(standings())
+                say(f"Stopped with {len(ledger.results):,} games kept. Run it again to continue.")
+                raise
+        write_report(final := standings())
+        return final
+
+
+def fair_workers(
+    entrants: Sequence[Entrant], conditions: Conditions, workers: int | None, ray: str | None
+) -> int | None:
+    """How many games to play at once. When time decides, every busy thread has its own core."""
+    timed = conditions.clock is not None or any(entrant.depends_on_time() for entrant in entrants)
+    hungriest = max(entrants, key=Entrant.threads)
+    threads, available = hungriest.threads(), 1 if ray else cores()
+    if timed and threads > available:
+        where = "a worker on Ray has 1 core" if ray else f"there are cores for {available}"
+        raise AlphaGoError(
+            f"{hungriest.name} would play against the clock on {threads} threads, and {where}"
+        )
+    if ray:
+        return workers
+    if timed and workers and workers > available:
+        say(f"Time decides these games, so they run on {available} threads, one for each core.")
+        workers = available
+    return max((workers or available) // threads, 1)
+
+
+def _play(
+    fixtures: Iterable[Fixture],
+    openings: Sequence[Game],
+    roster: Roster,
+    ledger: Ledger,
+    game_ended: Callable[[], None],
+    workers: int | None,
+    ray: str | None,
+) -> None:
+    if ray:
+        roster.carry_files()
+    with open_pool(workers, ray) as pool, closing(roster):
+        shared = pool.share(roster)
+        tasks = ((shared, f, openings[f.opening % len(openings)]) for f in fixtures)
+        for _, (result, sgf) in pool.map(play_fixture, tasks):
+            ledger.add(result, sgf)
+            if result.forfeit:
+                say(f"{result.loser} forfeits a game: {result.forfeit.reason}")
+            game_ended()
+
+
+def _check(
+    entrants: Sequence[Entrant], games: int, sprt: tuple[float, float] | None, timeout: float
+) -> None:
+    if games < 1:
+        raise AlphaGoError(f"each pair must play at least one game, not {games}")
+    if not 0 < timeout < math.inf:
+        raise AlphaGoError(f"the timeout must be a positive number of seconds, not {timeout:g}")
+    if sprt:
+        check_bounds(*sprt)
+        if len(entrants) != 2:
+            raise AlphaGoError("a sequential test takes two players: the new one, then the old")
+
+
+def _folder_name(conditions: Conditions, entries: Sequence[Entry]) -> str:
+    players = sorted(f"{entry.name}\n{entry.spec}\n{entry.weights}" for entry in entries)
+    digest = hashlib.sha256("\n".join([conditions.model_dump_json(), *players]).encode())
+    return f"{conditions.size}x{conditions.size}-{digest.hexdigest()[:8]}"
