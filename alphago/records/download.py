@@ -17,8 +17,9 @@ from filelock import FileLock, Timeout
 from alphago import __version__
 from alphago.console import progress, say
 from alphago.errors import AlphaGoError
+from alphago.records.archives import DAMAGED
 from alphago.records.refusals import Skipped, check_archive_size
-from alphago.records.sources import DAMAGED, Found, games_in
+from alphago.records.sources import Found, games_in
 from alphago.run.files import read_json, replacing, write_json
 
 VERSION = 1

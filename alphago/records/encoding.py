@@ -29,8 +29,14 @@ _DECLARATION = re.compile(rb"CA\s{0,9}\[([^\]]{1,40})\]")
 _WORD = re.compile(rb"(?:[\x80-\xff][\x40-\x7e]?)+")
 _ESCAPED_SECOND_BYTE = re.compile(rb"(?<=[\x80-\xff])\\([\\\]])")
 _TIDY_END = re.compile(r"(?<!\\)\]\s*+(?:[;()\[]|[A-Za-z]{1,20}\[)")
-_GO_WORD = re.compile(r"[\d初一二三四五六七八九][段级級단급]|[黑黒白흑백][^\]]{0,12}[胜勝승]")
-_ACCENT = re.compile(rb"[A-Za-z][\xc0-\xff]|(?<![\x80-\xff])[\xc0-\xff][a-z]{2}")
+_FAMILIAR = re.compile(
+    r"[\d初一二三四五六七八九][段级級단급]"  # a rank
+    r"|[黑黒白흑백][^\]]{0,12}[胜勝승]"  # a result
+    r"|\[[李王张刘陈杨黄赵周吴張劉陳林김이박최정강조윤장]|[ぁ-ん]{2}"  # a common surname, or kana
+)
+_LATIN_WORD = re.compile(
+    rb"[A-Za-z][\xc0-\xff]{1,2}(?![\x80-\xff])|(?<![\x80-\xff])[\xc0-\xff][a-z]{2}"
+)
 
 
 def to_utf8(data: bytes) -> Iterator[tuple[bytes, str]]:
@@ -65,14 +71,14 @@ def _later_roots(data: bytes) -> Iterator[int]:
 
 
 def _recode(data: bytes) -> tuple[bytes, str]:
-    sample = data[: 2 * _SAMPLE_BYTES]
-    declared = _declared(sample)
+    declared = _declared(data)
     if b"\x1b$" in data and data.isascii():
         return data.decode(declared or "iso2022_jp", "replace").encode(), ""
     if _is_utf8(data, declared):
         return data, ""
     first = re.search(rb"[\x80-\xff]", data)
-    sample = data[first.start() if first else 0 :][:_SAMPLE_BYTES]
+    start = max(first.start() - 1 if first else 0, 0)
+    sample = data[start : start + _SAMPLE_BYTES]
     encoding = declared or _guess(sample)
     # Some programs escape a character's second byte as if it stood alone.
     if encoding in _EAST_ASIAN:
@@ -100,30 +106,24 @@ def _is_utf8(data: bytes, declared: str | None) -> bool:
     if declared in _EAST_ASIAN:  # A short name may pass for UTF-8's two-byte letters by chance.
         return not broken and max(text, default="") >= "\u0800"
     whole = len(text) - len(text.encode("ascii", "ignore")) - broken
-    return broken <= (0 if declared else whole // 2) or (
-        not declared and whole >= broken and b"UTF-8" in data[:_SAMPLE_BYTES].upper()
-    )
+    if declared:
+        return not broken
+    return broken <= (whole if b"UTF-8" in data[:_SAMPLE_BYTES].upper() else whole // 2)
 
 
 def _guess(sample: bytes) -> str:
-    """Judge by what keeps the brackets whole, then by Go's own words, then by the language."""
-    texts = {encoding: sample.decode(encoding, "replace") for encoding in _LIKELY}
-    merits = {
-        encoding: (
-            len(_TIDY_END.findall(text)),
-            -text.count("\ufffd"),
-            len(_GO_WORD.findall(text)),
-        )
-        for encoding, text in texts.items()
-    }
+    """Judge by what keeps the brackets whole, then by familiar words, then by the language."""
+
+    def merit(encoding: str) -> tuple[int, int, int]:
+        text = sample.decode(encoding, "replace")
+        return _tidiness(sample, encoding), -text.count("\ufffd"), len(_FAMILIAR.findall(text))
+
+    merits = {encoding: merit(encoding) for encoding in _LIKELY}
     best = [encoding for encoding in _LIKELY if merits[encoding] == max(merits.values())]
-    words = _WORD.findall(sample)
     if len(best) == 1:
         return best[0]
-    if (
-        "cp1252" in best
-        and 2 * len(_ACCENT.findall(sample)) > len(words) >= len(b"".join(words)) / 4
-    ):
+    words = _WORD.findall(sample)
+    if "cp1252" in best and len(_LATIN_WORD.findall(sample)) >= len(words):
         return "cp1252"
     match = from_bytes(b" ".join(words), cp_isolation=best).best()
     return codecs.lookup(match.encoding).name if match else best[0]

@@ -1,7 +1,6 @@
 """From the games that were found to rows of a dataset: read, filtered, and each taken once."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,7 +54,9 @@ class Selection:
 
     def rows(self, files: Sequence[Path], pool: Workers | None) -> Iterator[Row | Skipped]:
         """Every game of the files, kept or skipped, in an order that the workers don't change."""
-        batches = (_Batch(self, number, games) for number, games in enumerate(_batches(files)))
+        batches = (
+            _Batch(self, number, games) for number, games in enumerate(_batches(_found(files)))
+        )
         results = pool.map(_read_batch, batches) if pool else ((b, _read_batch(b)) for b in batches)
         first_names: dict[int, str] = {}
         early: dict[int, list[Row | Skipped]] = {}
@@ -135,25 +136,27 @@ class _Batch(NamedTuple):
     games: list[Found | Skipped]
 
 
-def _batches(files: Sequence[Path]) -> Iterator[list[Found | Skipped]]:
+def _found(files: Sequence[Path]) -> Iterator[Found | Skipped]:
     sizes = [file.stat().st_size if file.is_file() else 0 for file in files]
-    batch: list[Found | Skipped] = []
-    tally: Counter[str] = Counter()
-
-    def reach(offset: int) -> None:
-        tally["offset"] = offset
-
+    games = passed = 0
     with progress("Reading games", max(sum(sizes), 1)) as bar:
         for file, size in zip(files, sizes, strict=True):
-            for found in games_in(file, reach):
-                batch.append(found)
-                tally["batch bytes"] += len(found.game.text) if isinstance(found, Found) else 0
-                if len(batch) == _BATCH_GAMES or tally["batch bytes"] >= _BATCH_BYTES:
-                    tally["games"] += len(batch)
-                    bar.update(tally["earlier"] + tally["offset"], f"{tally['games']:,} games")
-                    yield batch
-                    batch, tally["batch bytes"] = [], 0
-            tally["earlier"] += size
+            for found in games_in(file):
+                games += 1
+                if games % 100 == 0 and isinstance(found, Found):
+                    bar.update(passed + found.offset, f"{games:,} games")
+                yield found
+            passed += size
+
+
+def _batches(games: Iterable[Found | Skipped]) -> Iterator[list[Found | Skipped]]:
+    batch, size = [], 0
+    for found in games:
+        batch.append(found)
+        size += len(found.game.text) if isinstance(found, Found) else 0
+        if len(batch) == _BATCH_GAMES or size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
     if batch:
         yield batch
 

@@ -34,10 +34,11 @@ _MOVE = re.compile(rb";\s*+[BW]\[[a-t]{0,2}\]")
 _WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype|html|head|body|\?xml|!--|script)", re.I)
 _TO_SIMPLIFY = re.compile(
     rb"(?P<moves>(?:;[BW]\[[a-t]{2}\]\s*+(?=[;()]))++)"
-    rb"|(?P<name>(?<![A-Za-z])[a-z]{1,2})(?=\[)|" + _VALUE,
+    rb"|(?<!\w)(?:(?P<lower_case>[a-z]{1,2})|(?P<private>[A-Za-z]++[0-9_]\w*+))(?=\[)"
+    rb"|(?P<space>\xc2\xa0|\xe3\x80\x80|\xe2\x80\x8b|\xef\xbb\xbf)|" + _VALUE,
     re.DOTALL,
 )
-_VALUE_WITH_BRACKETS = re.compile(rb"\[((?:[^\\\[\]]++|\\.|\[[^\\\[\]]*+\])*+)\]", re.DOTALL)
+_VALUE_WITH_BRACKETS = re.compile(rb"\[((?:[^\\\[\]]++|\\.|\[[^\\\[\]]*+\])*+)\]|\\.", re.DOTALL)
 
 
 class GameText(NamedTuple):
@@ -142,7 +143,8 @@ def parse_nodes(game: GameText) -> tuple[list[Node], list[str]]:
         return _parse(escaped), [*game.notes, "brackets inside a value were taken as text"]
     except ValueError:
         stop = sgf_grammar.tokenise(text)[1]
-        where = f" after move {len(_MOVE.findall(text, 0, stop))}" if text[stop:] else ""
+        moves = len(_MOVE.findall(text, 0, stop)) if text[stop:] else 0
+        where = f" after move {moves}" if moves else ""
         what = f"unexpected {quoted(text[stop:])}" if text[stop:] else fault
         raise Refusal(Reason.MALFORMED, f"the SGF is malformed{where}: {what}") from None
 
@@ -153,13 +155,25 @@ def _parse(text: bytes) -> list[Node]:
 
 
 def _simplify(found: re.Match[bytes]) -> bytes:
-    """Fold plain moves, which are nearly all of the parser's work, and capitalise `b[pd]`."""
-    if found.lastgroup == "moves":
-        return b";%s[%s]" % (PLAIN_MOVES.encode(), found[0].translate(None, b";[] \t\r\n\f\v"))
-    return found[0].upper() if found.lastgroup == "name" else found[0]
+    """Fold plain moves, which are most of the parser's work, and mend what it would reject."""
+    text = found[0]
+    match found.lastgroup:
+        case "moves":
+            return b";%s[%s]" % (PLAIN_MOVES.encode(), text.translate(None, b";[] \t\r\n\f\v"))
+        case "lower_case":
+            return text.upper()
+        case "private":
+            return b"PRIVATE"
+        case "space":
+            return b" "
+    if _MOVE.fullmatch(text[-6:]):
+        message = f"the SGF is malformed: {quoted(text)} is never closed, and swallows a move"
+        raise Refusal(Reason.MALFORMED, message)
+    return text
 
 
 def _escape_brackets(found: re.Match[bytes]) -> bytes:
-    if _MOVE.search(found[1]):  # Not text but a value left open, which would swallow a move.
+    # With a move inside, it is a value left open and not text.
+    if found[1] is None or _MOVE.search(found[1]):
         return found[0]
     return b"[%s]" % re.sub(rb"(?<!\\)\]", rb"\\]", found[1])

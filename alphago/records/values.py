@@ -19,7 +19,9 @@ _DRAW = re.compile(
     r"0(\.0+)?|=|d|draw\b.*|drawn|tie|jigo\b.*|和[棋局]?|平局|持碁|ジゴ|引き?分け?|무승부|빅"
 )
 _NO_RESULT = re.compile(r"void|unknown|unfinished|no result|both|[无無][胜勝][负負]|[双雙両]")
-_SHORT_RESULT = re.compile(r"(b|w|black|white|[黑黒白흑백])(?: ?\+ ?(.*)| ?([\d.,]+|r|t|resign))?")
+_SHORT_RESULT = re.compile(
+    r"(b|w|black|white|[黑黒白흑백])(?: ?\+ ?(.*)| ?(?:[\d.,]+|r|t|resign))?"
+)
 _COLOUR = re.compile(r"(\b(?:black|white|b|w)\b|[黑黒白흑백])")
 _WINS = re.compile(r"\bw[io]ns?\b|[胜勝승赢贏]")
 _LOSES = re.compile(r"\b(?:los[et]s?|resign(?:s|ed)|forfeit(?:s|ed))\b|[负負败敗패输輸]|投了")
@@ -74,8 +76,7 @@ def parse_winner(text: str) -> Winner | None:
     if _DRAW.fullmatch(text):
         return None if _COLOUR.search(text) else "draw"
     if found := _SHORT_RESULT.fullmatch(text):
-        margin = found[2] or found[3] or ""
-        in_doubt = re.fullmatch(r"0+([.,]0*)?|-.*|.*\b[bw] ?\+.*", margin)
+        in_doubt = re.fullmatch(r"-.*|.*\b[bw] ?\+.*", found[2] or "")
         return None if in_doubt else "B" if _is_black(found[1]) else "W"
     _, *parts = _COLOUR.split(text)
     verdicts = set()
