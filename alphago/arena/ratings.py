@@ -1,7 +1,8 @@
 """Maximum-likelihood Elo with a term for colour.
 
 Black's expected score is `1 / (1 + 10 ** -((black - white + advantage) / 400))`, where a draw
-scores a half. Intervals come from the curvature of the likelihood at its maximum.
+scores a half. The likelihood has Firth's correction, which keeps a clean sweep finite without
+squeezing a wide field together. Intervals come from its curvature at the maximum.
 """
 
 import math
@@ -13,8 +14,6 @@ from numpy.typing import ArrayLike, NDArray
 ELO = 400 / math.log(10)
 """Elo points in one unit of log odds."""
 Z95 = 1.96
-VIRTUAL_DRAWS = 0.5
-"""What each player adds to its games, shared among them, so that a clean sweep stays finite."""
 RATING_SPREAD = 10_000
 ADVANTAGE_SPREAD = 400
 """Wide normal priors, in Elo, that settle what the games leave open."""
@@ -47,14 +46,12 @@ def rate(
         sums = np.bincount(black * players + white, values, players**2)
         return sums.reshape(players, players).astype(float)
 
-    games = tally(np.ones_like(score))
-    share = VIRTUAL_DRAWS / (games.sum(0) + games.sum(1))
-    virtual = games * (share[:, None] + share)
-    games, points = games + virtual, tally(score) + virtual / 2
+    games, points = tally(np.ones_like(score)), tally(score)
     prior = np.diag((ELO / np.array([RATING_SPREAD] * players + [ADVANTAGE_SPREAD])) ** 2)
 
     estimate = _maximise(games, points, prior)
     expected = _expected(estimate)
+    games += _virtual_draws(games * expected * (1 - expected), prior)
     variance = games * expected * (1 - expected)
     inverse = np.linalg.inv(_information(variance) + prior)
     # A draw varies less than a coin that gives a win or a loss, and so tells more.
@@ -81,14 +78,27 @@ def _maximise(games: Floats, points: Floats, prior: Floats) -> Floats:
     estimate = np.zeros(len(prior))
     for _ in range(200):
         expected = _expected(estimate)
-        surprise = points - games * expected
+        variance = expected * (1 - expected)
+        draws = _virtual_draws(games * variance, prior)
+        surprise = points + draws / 2 - (games + draws) * expected
         gradient = np.append(surprise.sum(1) - surprise.sum(0), surprise.sum()) - prior @ estimate
-        step = np.linalg.solve(_information(games * expected * (1 - expected)) + prior, gradient)
+        step = np.linalg.solve(_information((games + draws) * variance) + prior, gradient)
         longest = np.abs(step).max()
         estimate += step / max(longest, 1)  # A full step from far away can overshoot.
         if longest < 1e-6:
             break
     return estimate
+
+
+def _virtual_draws(variance: Floats, prior: Floats) -> Floats:
+    """[black, white]: Firth's correction, as drawn games to add. It is each pairing's leverage.
+
+    They come to about one for each player, and go to the pairings that its rating hangs on.
+    """
+    covariance = np.linalg.inv(_information(variance) + prior)
+    among, mixed, own = covariance[:-1, :-1], covariance[:-1, -1], np.diag(covariance)[:-1]
+    of_lead = (own + 2 * mixed)[:, None] + (own - 2 * mixed) - 2 * among + covariance[-1, -1]
+    return np.asarray(variance * of_lead)
 
 
 def _expected(estimate: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -53,16 +53,14 @@ class Roster:
 
     def try_out(self, name: str) -> None:
         """Raise AlphaGoError unless the player starts, and takes this size of board."""
-        player = self._player(name)
-        try:
-            within(self._timeout, partial(player.prepare, self._conditions.size))
-        except Overdue:
-            problem = f"it gave no answer in {self._timeout:g} seconds"
-        except AlphaGoError as error:
-            problem = str(error)
-        else:
-            return
-        self._dismiss(name)
+        with closing(self):
+            player = self._player(name)
+            try:
+                return within(self._timeout, partial(player.prepare, self._conditions.size))
+            except Overdue:
+                problem = f"it gave no answer in {self._timeout:g} seconds"
+            except AlphaGoError as error:
+                problem = str(error)
         stderr = player.stderr if isinstance(player, GtpPlayer) else ""
         last_words = f". Its standard error ends:\n{stderr}" if stderr else ""
         raise AlphaGoError(f"{name} cannot start: {problem}{last_words}")
@@ -89,6 +87,7 @@ class Roster:
         return result, _record(result, outcome, len(opening.moves))
 
     def close(self) -> None:
+        """Close the players. A roster that holds none can be sent to a worker."""
         for name in list(self._players):
             self._dismiss(name)
 

@@ -75,6 +75,10 @@ class Standings:
     def __getitem__(self, name: str) -> Standing:
         return {player.name: player for player in self.players}[name]
 
+    @property
+    def headline(self) -> str:
+        return f"{len(self.results):,} game{'s' * (len(self.results) != 1)}: {self.conditions}"
+
     def as_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         return {

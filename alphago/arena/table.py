@@ -15,6 +15,8 @@ from alphago.arena.standings import REPORT, Standings
 from alphago.console import console, progress
 
 _WIDTH_IN_A_PIPE = 500
+_SHARE_OF_TIME = 0.05
+"""The most that rating the games may take from playing them, after a first second."""
 
 
 def print_standings(standings: Standings) -> None:
@@ -22,7 +24,7 @@ def print_standings(standings: Standings) -> None:
     output = Console(markup=False, highlight=False, emoji=False)
     if not output.is_terminal:
         output.width = _WIDTH_IN_A_PIPE
-    output.print(f"{len(standings.results):,} games: {standings.conditions}", style="bold")
+    output.print(standings.headline, style="bold")
     output.print(_table(standings))
     for line in [*remarks(standings), f"Report: {standings.folder / REPORT}"]:
         output.print(line, soft_wrap=True)
@@ -52,7 +54,9 @@ def remarks(standings: Standings) -> list[str]:
 
 def duration(seconds: float) -> str:
     """The time for a move, which may be anything from microseconds to minutes."""
-    return f"{seconds:.2f} s" if seconds >= 0.0995 else f"{1000 * seconds:.2g} ms"
+    if seconds >= 0.1:
+        return f"{seconds:.2f} s"
+    return f"{seconds * 1e3:.1f} ms" if seconds >= 1e-4 else f"{seconds * 1e6:.0f} µs"
 
 
 @contextmanager
@@ -64,23 +68,24 @@ def live_table(
         table = Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False)
         if console.is_terminal:
             stack.enter_context(table)
-        due = 0.0
+        opened, spent = time.monotonic(), 0.0
 
         def game_ended() -> None:
-            nonlocal done, due
+            nonlocal done, spent
             done += 1
             bar.update(done, f"{done:,} of {total:,} games")
-            if console.is_terminal and (started := time.monotonic()) >= due:
+            started = time.monotonic()
+            if console.is_terminal and spent < 1 + _SHARE_OF_TIME * (started - opened):
                 now = standings()
                 rows = max(console.height - 10, 3)
                 table.update(Group(_table(now, rows), *map(Text, remarks(now))))
-                due = started + max(0.5, 20 * (time.monotonic() - started))
+                spent += time.monotonic() - started
 
         yield game_ended
 
 
 def _table(standings: Standings, rows: int | None = None) -> Table:
-    figures = ("Elo", "95% interval", "Games", "W-L-D", "Forfeits", "A move")
+    figures = ("Elo", "95% interval", "Games", "W-L-D", "Forfeits", "Time/move")
     table = Table(
         Column("Player", overflow="fold"),
         *(Column(title, justify="right", no_wrap=True) for title in figures),

@@ -2,8 +2,9 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
@@ -77,40 +78,74 @@ def run_tournament(
             advice = suggestion(anchor[0], named)
             raise AlphaGoError(f"the anchor {anchor[0]} is not a player. {advice}")
         pairs = pairs_of([n for n in ledger.entries if n in named], first if gauntlet else None)
-        fixtures = list(schedule(pairs, games))
-
-        def verdict() -> Verdict | None:
-            played = takewhile(ledger.results.__contains__, fixtures)
-            scores = (ledger.results[fixture].score_of(first) for fixture in played)
-            return sequential_test(first, scores, *sprt) if sprt else None
-
-        def standings() -> Standings:
-            return standings_of(ledger, anchor, verdict())
-
-        def decided() -> bool:
-            return (test := verdict()) is not None and test.result != "undecided"
-
-        missing = [fixture for fixture in fixtures if fixture not in ledger.results]
-        if not missing or decided():
-            say(f"{folder} needs no more games.")
+        tournament = Tournament(ledger, list(schedule(pairs, games)), first, sprt, anchor)
+        if any(tournament.remaining()):
+            with closing(Roster(entrants, ledger.entries, conditions, timeout)) as roster:
+                tournament.play(roster, positions, workers, ray)
         else:
-            roster = Roster(entrants, ledger.entries, conditions, timeout)
-            with closing(roster):
-                for name in dict.fromkeys(n for f in missing for n in (f.black, f.white)):
-                    roster.try_out(name)
-            ledger.save()
-            say(f"Playing {'up to ' * bool(sprt)}{len(missing):,} games in {folder}.")
-            wanted = takewhile(lambda _: not decided(), missing)
-            try:
-                with live_table(len(fixtures), len(fixtures) - len(missing), standings) as show:
-                    _play(wanted, positions, roster, ledger, show, workers, ray)
-            except KeyboardInterrupt:
-                if ledger.results:
-                    write_report(standings())
-                say(f"Stopped with {len(ledger.results):,} games kept. Run it again to continue.")
-                raise
-        write_report(final := standings())
-        return final
+            say(f"{folder} needs no more games.")
+        write_report(standings := tournament.standings())
+        return standings
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """The games that were asked for, beside those that have been played."""
+
+    ledger: Ledger
+    fixtures: Sequence[Fixture]
+    challenger: str
+    """The new player of a sequential test."""
+    sprt: tuple[float, float] | None
+    anchor: tuple[str, float] | None
+
+    def verdict(self) -> Verdict | None:
+        """The test reads no further than the first gap, or it would favour short games."""
+        results = self.ledger.results
+        played = takewhile(results.__contains__, self.fixtures)
+        scores = (results[fixture].score_of(self.challenger) for fixture in played)
+        return sequential_test(self.challenger, scores, *self.sprt) if self.sprt else None
+
+    def standings(self) -> Standings:
+        return standings_of(self.ledger, self.anchor, self.verdict())
+
+    def remaining(self) -> Iterator[Fixture]:
+        """The games still to play, until a sequential test has its verdict."""
+        for fixture in self.fixtures:
+            if fixture not in self.ledger.results:
+                if (verdict := self.verdict()) and verdict.result != "undecided":
+                    return
+                yield fixture
+
+    def play(
+        self, roster: Roster, openings: Sequence[Game], workers: int | None, ray: str | None
+    ) -> None:
+        """Try out the players who have games to play, and play those."""
+        ledger, total = self.ledger, len(self.fixtures)
+        missing = [fixture for fixture in self.fixtures if fixture not in ledger.results]
+        for name in dict.fromkeys(name for f in missing for name in (f.black, f.white)):
+            roster.try_out(name)
+        if ray:
+            roster.carry_files()
+        ledger.save()
+        say(f"Games to play in {ledger.folder}: {'up to ' * bool(self.sprt)}{len(missing):,}")
+        try:
+            with (
+                open_pool(workers, ray) as pool,
+                live_table(total, total - len(missing), self.standings) as game_ended,
+            ):
+                shared = pool.share(roster)
+                tasks = ((shared, f, openings[f.opening % len(openings)]) for f in self.remaining())
+                for _, (result, sgf) in pool.map(play_fixture, tasks):
+                    ledger.add(result, sgf)
+                    if result.forfeit:
+                        say(f"{result.loser} forfeits a game: {result.forfeit.reason}")
+                    game_ended()
+        except KeyboardInterrupt:
+            if ledger.results:
+                write_report(self.standings())
+            say("Stopped. The finished games are kept, and the same command continues.")
+            raise
 
 
 def fair_workers(
@@ -131,27 +166,6 @@ def fair_workers(
         say(f"Time decides these games, so they run on {available} threads, one for each core.")
         workers = available
     return max((workers or available) // threads, 1)
-
-
-def _play(
-    fixtures: Iterable[Fixture],
-    openings: Sequence[Game],
-    roster: Roster,
-    ledger: Ledger,
-    game_ended: Callable[[], None],
-    workers: int | None,
-    ray: str | None,
-) -> None:
-    if ray:
-        roster.carry_files()
-    with open_pool(workers, ray) as pool, closing(roster):
-        shared = pool.share(roster)
-        tasks = ((shared, f, openings[f.opening % len(openings)]) for f in fixtures)
-        for _, (result, sgf) in pool.map(play_fixture, tasks):
-            ledger.add(result, sgf)
-            if result.forfeit:
-                say(f"{result.loser} forfeits a game: {result.forfeit.reason}")
-            game_ended()
 
 
 def _check(

@@ -63,19 +63,26 @@ def test_lopsided_results_stay_finite_and_in_order(black, white, score):
 
 @pytest.mark.parametrize(
     ("players", "rounds", "spread", "advantage", "drawishness", "anchored"),
-    [(2, 50, 100, 0, 0, True), (8, 10, 250, 50, 0, False), (6, 10, 150, -80, 0.4, True)],
+    [
+        (2, 50, 100, 0, 0, True),
+        (8, 10, 250, 50, 0, False),
+        (8, 10, 600, 0, 0, True),
+        (6, 10, 150, -80, 0.4, True),
+    ],
 )
 def test_intervals_hold_the_truth_about_95_times_in_100(
     players, rounds, spread, advantage, drawishness, anchored
 ):
-    random, held = np.random.default_rng(0), []
+    random, held, colour_held = np.random.default_rng(0), [], []
     for _ in range(500):
         elos = random.normal(0, spread, players)
         elos -= elos[0] if anchored else elos.mean()
         games = simulate(random, elos, rounds, advantage, drawishness)
-        ratings, _ = rate(*games, anchor=(0, 0) if anchored else None)
+        ratings, black = rate(*games, anchor=(0, 0) if anchored else None)
+        colour_held.append(black.low <= advantage <= black.high)
         held += [r.low <= elo <= r.high for r, elo in zip(ratings[1:], elos[1:], strict=True)]
     assert 0.93 <= np.mean(held) <= 0.97
+    assert 0.92 <= np.mean(colour_held) <= 0.98
 
 
 @pytest.mark.parametrize(("gain", "wrong"), [(0, "stronger"), (50, "not stronger")])
