@@ -1,17 +1,16 @@
-#include "ownership.hpp"
-
 #include <algorithm>
 
+#include "ownership.hpp"
 #include "random.hpp"
 
 namespace alphago {
 namespace {
 
 constexpr int kLargestNakade = 6;
-constexpr std::array<int, 8> kAround = {-kStride - 1, -kStride, -kStride + 1, -1, 1,
-                                        kStride - 1,  kStride,  kStride + 1};
-
-constexpr std::array<float, 7> P = {0.9F, 0.9F, 0.5F, 0.5F, 0.0F, 0.5F, 0.0F};
+// How often a playout tries each kind of answer to the last move before it plays anywhere.
+constexpr float kAtariChance = 0.9F;
+constexpr float kVitalPointChance = 0.9F;
+constexpr float kBlockChance = 0.5F;
 
 using Shape = SmallList<Point, kLargestNakade + 1>;
 
@@ -38,13 +37,17 @@ Point vital_point(const Shape& shape) {
     int links = 0;
     for (const int side : kSides) links += shape.contains(point + side) ? 1 : 0;
     ends += links;
-    if (links > most) most = links, centre = point;
+    if (links > most) {
+      most = links;
+      centre = point;
+    }
   }
   // The centre touches every other point, but for the far corner of a square of four.
   const bool has_square = ends / 2 >= shape.size();
   return most + (has_square ? 2 : 1) >= shape.size() ? centre : kNoPoint;
 }
 
+// One game from the board to its end, between players who answer threats and otherwise guess.
 class Playout {
  public:
   Playout(const Board& board, Random& random) : board_(board), random_(random) {
@@ -64,6 +67,7 @@ class Playout {
         empty_.pop();
         ++stones;
       }
+      // A side that passes because a ko forbids its move has not finished.
       passes = move == kPass && board_.ko_for(colour_) == kNoPoint ? passes + 1 : 0;
       board_.play(move, colour_, &empty_);
       last_ = move;
@@ -78,10 +82,9 @@ class Playout {
 
   Point choose() {
     if (last_ != kPass) {
-      if (const Point move = pick(P[0], &Playout::answer_ataris)) return move;
-      if (const Point move = pick(P[1], &Playout::take_vital_points)) return move;
-      if (const Point move = pick(P[2], &Playout::fight_for_liberties)) return move;
-      if (const Point move = pick(P[3], &Playout::block)) return move;
+      if (const Point move = pick(kAtariChance, &Playout::answer_ataris)) return move;
+      if (const Point move = pick(kVitalPointChance, &Playout::take_vital_points)) return move;
+      if (const Point move = pick(kBlockChance, &Playout::block)) return move;
     }
     for (int left = empty_.size(); left > 0; --left) {
       std::swap(empty_[static_cast<int>(random_.below(left))], empty_[left - 1]);
@@ -122,28 +125,15 @@ class Playout {
     }
   }
 
-  void fight_for_liberties(Moves& moves) const {
-    const auto offer = [&](Point stone, int needed) {
-      if (board_.liberties(stone) != 2) return;
-      const Point one = board_.any_liberty(stone);
-      for (const Point liberty : {one, board_.other_liberty(stone, one)}) {
-        if (board_.effect(liberty, colour_).liberties >= needed) moves.insert(liberty);
-      }
-    };
-    offer(last_, 2);
-    for (const int side : kSides) {
-      if (board_.at(last_ + side) == colour_) offer(last_ + side, 3);
-    }
-  }
-
   void block(Moves& moves) const {
-    for (const int step : kSides) {
-      const Point point = last_ + step;
+    for (const int side : kSides) {
+      const Point point = last_ + side;
       if (board_.at(point) == kEmpty && board_.effect(point, colour_).liberties >= 2)
         moves.insert(point);
     }
   }
 
+  // Nobody puts a chain of their own in atari, except to kill. That is what keeps a seki alive.
   bool is_playable(Point point) const {
     if (!board_.is_legal(point, colour_) || board_.is_eye(point, colour_)) return false;
     const MoveEffect effect = board_.effect(point, colour_);
@@ -160,12 +150,11 @@ class Playout {
     for (const Point stone : given) {
       for (const int side : kSides) {
         if (board_.at(stone + side) != enemy) continue;
-        each_beside(stone + side, kEmpty, [&](Point p) { has_eye |= is_true_eye(p, enemy); });
+        each_beside(stone + side, kEmpty, [&](Point p) { has_eye |= board_.is_eye(p, enemy); });
       }
     }
     return !has_eye;
   }
-  bool is_true_eye(Point p, Colour c) const { return P[4] == 0 && board_.is_eye(p, c); }
 
   template <typename Visit>
   void each_beside(Point chain, Colour wanted, Visit visit) const {
@@ -183,40 +172,54 @@ class Playout {
   Point last_ = kPass;
 };
 
+// The results of the playouts, summed for each point.
+struct Tally {
+  int playouts = 0;
+  Grid<int> lead{};
+  Grid<int> neutral{};
+};
+
+Tally play_out(const Board& board, int playouts, Random random) {
+  Tally tally;
+  for (bool in_doubt = true; in_doubt && tally.playouts < playouts; ++tally.playouts) {
+    Playout playout(board, random);
+    in_doubt = playout.run(tally.playouts % 2 == 0 ? kBlack : kWhite);
+    const auto owners = playout.board().owners();
+    board.each_point([&](Point point) {
+      tally.lead[point] += owners[point];
+      tally.neutral[point] += owners[point] == 0 ? 1 : 0;
+    });
+  }
+  return tally;
+}
+
+// A chain is dead if it is lost more often than kept, and in seki if a liberty is mostly nobody's.
+Status judge(const Board& board, Point chain, const Tally& tally) {
+  int held = 0;
+  bool shares_a_liberty = false;
+  board.each_stone(chain, [&](Point stone) {
+    held += sign(board.at(chain)) * tally.lead[stone];
+    for (const int side : kSides)
+      shares_a_liberty |= 2 * tally.neutral[stone + side] > tally.playouts;
+  });
+  if (held < 0) return Status::kDead;
+  return shares_a_liberty ? Status::kSeki : Status::kAlive;
+}
+
 }  // namespace
 
 Count count_board(const Board& board, int playouts, std::uint64_t seed) {
-  Random random(seed);
-  Grid<int> lead{};
-  Grid<int> neutral{};
-  int played = 0;
-  for (bool in_doubt = true; in_doubt && played < playouts; ++played) {
-    Playout playout(board, random);
-    in_doubt = playout.run(played % 2 == 0 ? kBlack : kWhite);
-    const auto owners = playout.board().owners();
-    board.each_point([&](Point point) {
-      lead[point] += owners[point];
-      neutral[point] += owners[point] == 0 ? 1 : 0;
-    });
-  }
-
+  const Tally tally = play_out(board, playouts, Random(seed));
   Count count;
   Board cleared(board.size());
   board.each_point([&](Point point) {
-    count.ownership[point] = static_cast<float>(lead[point]) / static_cast<float>(played);
-    const Colour colour = board.at(point);
-    if (colour == kEmpty || board.head(point) != point) return;
-    int held = 0;
-    bool shares_a_liberty = false;
-    board.each_stone(point, [&](Point stone) {
-      held += sign(colour) * lead[stone];
-      for (const int side : kSides) shares_a_liberty |= 2 * neutral[stone + side] > played;
-    });
-    const Status living = shares_a_liberty ? Status::kSeki : Status::kAlive;
-    const Status status = held < -P[6] * played * board.stones(point) ? Status::kDead : living;
+    count.ownership[point] =
+        static_cast<float>(tally.lead[point]) / static_cast<float>(tally.playouts);
+    if (board.head(point) != point) return;
+    const Status status = judge(board, point, tally);
     board.each_stone(point, [&](Point stone) {
       count.status[stone] = status;
-      if (status != Status::kDead) cleared.play(stone, colour);
+      if (status != Status::kDead) cleared.play(stone, board.at(stone));
     });
   });
   count.owners = cleared.owners();
