@@ -1,0 +1,60 @@
+"""What a player that searches can do beyond choosing a move."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from threading import Event
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alphago.errors import AlphaGoError
+from alphago.go.game import Game
+from alphago.players.player import Choice, Player
+from alphago.search.analysis import Analysis
+from alphago.search.clock import Clock
+
+Report = Callable[[Analysis], None]
+
+
+class Thinker(Player):
+    """A player whose thinking can be watched and stopped. One thread uses it at a time.
+
+    `report` is called on that thread every `interval` seconds, and once more at the end.
+    """
+
+    @abstractmethod
+    def think(
+        self,
+        game: Game,
+        *,
+        visits: int | None = None,
+        seconds: float | None = None,
+        stop: Event | None = None,
+        report: Report | None = None,
+        interval: float = 0.2,
+    ) -> Analysis:
+        """Search until the first of `visits`, `seconds` and `stop`, or until the tree is full."""
+
+    @abstractmethod
+    def choose(
+        self,
+        game: Game,
+        clock: Clock | None = None,
+        *,
+        visits: int | None = None,
+        stop: Event | None = None,
+        report: Report | None = None,
+        interval: float = 0.2,
+    ) -> Choice:
+        """Choose a move. `visits` replaces the player's own budget, and `stop` cuts it short."""
+
+    @abstractmethod
+    def ownership(self, game: Game) -> NDArray[np.float32]:
+        """[size, size]: who is likely to get each point, from -1 for White to +1 for Black."""
+
+
+def as_thinker(player: Player) -> Thinker:
+    """The same player. Raises AlphaGoError if it is of a kind that does not search."""
+    if not isinstance(player, Thinker):
+        raise AlphaGoError(f"{player.name} does not search, so it has no analysis: use search")
+    return player
