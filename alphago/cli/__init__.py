@@ -6,7 +6,7 @@ import sys
 import typer
 
 from alphago import __version__
-from alphago.cli import data, tournament
+from alphago.cli import data, gtp, play, tournament
 from alphago.errors import AlphaGoError
 
 INTERRUPTED = 130
@@ -38,6 +38,8 @@ def build_app() -> typer.Typer:
 
     app.add_typer(data.app, name="data")
     app.command()(tournament.tournament)
+    app.command()(gtp.gtp)
+    app.command()(play.play)
     return app
 
 
