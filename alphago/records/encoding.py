@@ -22,8 +22,9 @@ _SUPERSETS = {
 }
 _EAST_ASIAN = ("gb18030", "cp932", "cp949", "cp950", "euc_jp")
 _LIKELY = (*_EAST_ASIAN, "cp1252", "cp1251")
-_CHARACTER_SET = re.compile(r"iso8859|iso2022|cp(12|8|9)\d\d|gb|big5|euc|shift|koi8|mac-|tis")
+_CHARACTER_SET = re.compile(r"utf-8$|iso8859|cp(12|8|9)\d\d|gb|big5|euc|shift|koi8|mac-|tis")
 _SAMPLE_BYTES = 2**16
+_LEAD_IN_BYTES = 8
 
 _DECLARATION = re.compile(rb"CA\s{0,9}\[([^\]]{1,40})\]")
 _WORD = re.compile(rb"(?:[\x80-\xff][\x40-\x7e]?)+")
@@ -39,24 +40,24 @@ _LATIN_WORD = re.compile(
 )
 
 
-def to_utf8(data: bytes) -> Iterator[tuple[bytes, str]]:
-    """Yield the file in stretches that each begin a game, with the encoding where it was guessed.
+def to_utf8(data: bytes) -> tuple[bytes, str]:
+    """Return the text, and the names of any encodings that had to be guessed.
 
-    A stretch runs from one CA to the next, since a collection may be joined from many files.
+    Each CA holds until the next, since a collection may have been joined from many files.
     """
     if wide := _wide_encoding(data):
-        yield data.decode(wide, "replace").encode(), ""
-    elif data.isascii() and b"\x1b$" not in data:
-        yield data, ""
-    else:
-        for start, end in pairwise([0, *_later_roots(data), len(data)]):
-            yield _recode(data[start:end])
+        return data.decode(wide, "replace").encode(), ""
+    if data.isascii() and b"\x1b$" not in data:
+        return data, ""
+    parts = [_recode(data[a:b]) for a, b in pairwise([0, *_later_roots(data), len(data)])]
+    guesses = dict.fromkeys(guess for _, guess in parts if guess)
+    return b"".join(text for text, _ in parts), " or ".join(guesses)
 
 
 def _wide_encoding(data: bytes) -> str | None:
     """UTF-16 or UTF-32, known by a byte order mark or by the zeros among the first characters."""
     for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        head = data[:16].decode(encoding, "replace")
+        head = data[:4].decode(encoding, "replace")
         if head.startswith("\ufeff") or (head.isascii() and head and "\0" not in head):
             return encoding
     return None
@@ -72,24 +73,24 @@ def _later_roots(data: bytes) -> Iterator[int]:
 
 def _recode(data: bytes) -> tuple[bytes, str]:
     declared = _declared(data)
-    if b"\x1b$" in data and data.isascii():
-        return data.decode(declared or "iso2022_jp", "replace").encode(), ""
-    if _is_utf8(data, declared):
-        return data, ""
-    first = re.search(rb"[\x80-\xff]", data)
-    start = max(first.start() - 1 if first else 0, 0)
+    if not (first := re.search(rb"[\x80-\xff]", data)):
+        is_shifted = b"\x1b$" in data
+        return data.decode("iso2022_jp_ext", "replace").encode() if is_shifted else data, ""
+    start = max(first.start() - _LEAD_IN_BYTES, 0)
     sample = data[start : start + _SAMPLE_BYTES]
-    encoding = declared or _guess(sample)
+    if _is_utf8(sample, declared):
+        return data, ""
+    encoding = declared if declared and declared != "utf-8" else _guess(sample)
     # Some programs escape a character's second byte as if it stood alone.
     if encoding in _EAST_ASIAN:
         unescaped = _ESCAPED_SECOND_BYTE.sub(rb"\1", sample)
         if _tidiness(unescaped, encoding) > _tidiness(sample, encoding):
             data = _ESCAPED_SECOND_BYTE.sub(rb"\1", data)
-    return data.decode(encoding, "replace").encode(), "" if declared else encoding
+    return data.decode(encoding, "replace").encode(), "" if encoding == declared else encoding
 
 
 def _declared(data: bytes) -> str | None:
-    """The encoding that CA names, unless it is Unicode or unknown."""
+    """The encoding that CA names, if it is known and leaves ASCII as it is."""
     if not (found := _DECLARATION.search(data)):
         return None
     try:
@@ -99,16 +100,15 @@ def _declared(data: bytes) -> str | None:
     return _SUPERSETS.get(name, name) if _CHARACTER_SET.match(name) else None
 
 
-def _is_utf8(data: bytes, declared: str | None) -> bool:
+def _is_utf8(sample: bytes, declared: str | None) -> bool:
     """Whether the text is UTF-8, whatever CA says, and though a few characters may be broken."""
-    text = data.decode(errors="replace")
-    broken = text.count("\ufffd") - data.count("\ufffd".encode())
-    if declared in _EAST_ASIAN:  # A short name may pass for UTF-8's two-byte letters by chance.
-        return not broken and max(text, default="") >= "\u0800"
+    text, _ = codecs.utf_8_decode(sample, "replace")  # The sample may end inside a character.
+    broken = text.count("\ufffd") - sample.count("\ufffd".encode())
     whole = len(text) - len(text.encode("ascii", "ignore")) - broken
-    if declared:
-        return not broken
-    return broken <= (whole if b"UTF-8" in data[:_SAMPLE_BYTES].upper() else whole // 2)
+    if declared in (None, "utf-8"):
+        return broken <= (whole if declared else whole // 2)
+    # A short name in a two-byte encoding may pass by chance for UTF-8's two-byte letters.
+    return not broken and (declared not in _EAST_ASIAN or max(text, default="") >= "\u0800")
 
 
 def _guess(sample: bytes) -> str:

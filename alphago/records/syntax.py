@@ -55,17 +55,12 @@ def cut_games(data: bytes) -> Iterator[GameText | Refusal]:
     except Refusal as refusal:
         yield refusal
         return
-    found, head = False, None
-    for text, guess in to_utf8(data):
-        head = text[:1000] if head is None else head
-        if _WEB_PAGE.match(head):
-            break
-        notes = (f"CA does not give the encoding, so the text was read as {guess}",) * bool(guess)
-        for game in _games(text, notes):
-            found = True
-            yield game
-    if not found:
-        yield _why_no_game(head or b"")
+    text, guess = to_utf8(data)
+    if _WEB_PAGE.match(text) or not _START.search(text):
+        yield _why_no_game(text[:1000])
+    else:
+        note = f"CA does not give the encoding, so the text was read as {guess}"
+        yield from _games(text, (note,) if guess else ())
 
 
 def _why_no_game(head: bytes) -> Refusal:

@@ -1,5 +1,6 @@
 """A game as SGF."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from types import MappingProxyType
@@ -11,6 +12,8 @@ from alphago.go.game import Game
 from alphago.go.vertex import Colour
 
 _MOVES_A_LINE = 12
+_LIKE_A_MOVE = re.compile(rb"\[(?=[a-t]{0,2}\Z)")
+"""Text that ends in `;B[pd` would look like a value that was never closed."""
 
 
 def to_sgf(
@@ -53,4 +56,5 @@ def _point_values(size: int) -> list[bytes]:
 
 def _text(name: bytes, text: str) -> bytes:
     escaped = sgf_grammar.escape_text(text.encode(errors="replace"))
+    escaped = _LIKE_A_MOVE.sub(rb"\\[", escaped)
     return b"%s[%s]" % (name, escaped) if text else b""
