@@ -64,11 +64,13 @@ def _wide_encoding(data: bytes) -> str | None:
 
 
 def _later_roots(data: bytes) -> Iterator[int]:
-    """Where each game but the first that declares its encoding begins."""
-    for earlier, later in pairwise(_DECLARATION.finditer(data)):
-        start = data.rfind(b"(;", earlier.end(), later.start())
-        if start > 0 and data[earlier.end() : start].rstrip(b" \t\r\n\xef\xbb\xbf").endswith(b")"):
+    """Where each game that declares its encoding begins, other than the file's first game."""
+    after = 0
+    for declaration in _DECLARATION.finditer(data):
+        start = data.rfind(b"(;", after, declaration.start())
+        if start > 0 and data[after:start].rstrip(b" \t\r\n\xef\xbb\xbf").endswith(b")"):
             yield start
+        after = declaration.end()
 
 
 def _recode(data: bytes) -> tuple[bytes, str]:

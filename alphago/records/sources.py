@@ -9,7 +9,7 @@ from typing import NamedTuple
 from alphago.errors import AlphaGoError
 from alphago.records.archives import Member, may_hold_games, members_of
 from alphago.records.record import Record
-from alphago.records.refusals import Refusal, Skipped
+from alphago.records.refusals import Refusal, Skipped, printable
 from alphago.records.sgf import read_game
 from alphago.records.syntax import GameText, cut_games
 
@@ -21,6 +21,18 @@ class Found(NamedTuple):
     game: GameText
     offset: int
     """How far into the file on disk the reading has come."""
+
+
+def read_file(path: Path) -> list[Record]:
+    """The games under a path, at least one. Raises AlphaGoError, naming the first that is bad."""
+    records = []
+    for entry in named_records(path):
+        if isinstance(entry, Skipped):
+            raise Refusal(entry.reason, f"{printable(entry.name)}: {entry.message}")
+        records.append(entry[1])
+    if not records:
+        raise AlphaGoError(f"there are no SGF files in {path}")
+    return records
 
 
 def read_records(paths: Iterable[Path]) -> Iterator[Record]:

@@ -10,7 +10,7 @@ from sample_records import random_game, random_sgf, tarred, zipped
 from alphago.errors import AlphaGoError
 from alphago.records import refusals
 from alphago.records.refusals import Reason, Skipped
-from alphago.records.sources import named_records, read_records
+from alphago.records.sources import named_records, read_file, read_records
 
 FILES = {
     "a/1.sgf": random_sgf(1),
@@ -42,6 +42,16 @@ def test_folders_and_archives_of_any_name_give_the_same_games(tmp_path, kind):
     ]
     skipped = [entry[:2] for entry in named_records(path) if isinstance(entry, Skipped)]
     assert skipped == [(f"{path}/z.sgf", Reason.CUT_OFF)]
+
+
+def test_one_file_is_read_whole_or_refused_by_name(tmp_path):
+    with pytest.raises(AlphaGoError, match="no SGF files"):
+        read_file(tmp_path)
+    (tmp_path / "a.sgf").write_bytes(random_sgf(1) * 2)
+    assert len(read_file(tmp_path / "a.sgf")) == 2
+    (tmp_path / "a.sgf").write_bytes(random_sgf(1) + b"(;GM[3])")
+    with pytest.raises(AlphaGoError, match=r"a\.sgf#2: not a game of Go"):
+        read_file(tmp_path / "a.sgf")
 
 
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
