@@ -6,7 +6,7 @@ import sys
 import typer
 
 from alphago import __version__
-from alphago.cli import data, gtp, play, tournament
+from alphago.cli import analyze, data, gtp, play, tournament
 from alphago.errors import AlphaGoError
 
 INTERRUPTED = 130
@@ -40,6 +40,7 @@ def build_app() -> typer.Typer:
     app.command()(tournament.tournament)
     app.command()(gtp.gtp)
     app.command()(play.play)
+    app.command()(analyze.analyze)
     return app
 
 
