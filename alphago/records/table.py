@@ -47,6 +47,10 @@ class GameTable:
     """[S] Self-play only: the plies of the kept positions, game after game."""
     targets: NDArray[np.float16] | None = None
     """[S, points + 1] Search games only: the search's policy, with pass last."""
+    values: NDArray[np.float16] | None = None
+    """[S] Search games only: the mover's result, blended with what the later searches found."""
+    doubters: NDArray[np.int8] | None = None
+    """[G] Search games only: the colour that would have resigned but played on, or 0."""
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -65,7 +69,7 @@ class GameTable:
         """The games for which `wanted`, [G], is true."""
         masks = {"actions": np.repeat(wanted, self.lengths)}
         if self.kept is not None:
-            masks["plies"] = masks["targets"] = np.repeat(wanted, self.kept)
+            masks["plies"] = masks["targets"] = masks["values"] = np.repeat(wanted, self.kept)
         chosen = {name: array[masks.get(name, wanted)] for name, array in self.arrays().items()}
         return type(self)(self.size, **chosen)
 
