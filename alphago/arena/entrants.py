@@ -3,13 +3,22 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from alphago.errors import AlphaGoError
 from alphago.players.load import options_of
+from alphago.players.sources import Part, files_of, find_source
 from alphago.players.spec import Spec, parse_spec
+
+_PARTS: dict[str, tuple[Part, ...]] = {
+    "search": ("priors", "value", "rollout"),
+    "policy": ("policy",),
+    "value": ("value",),
+    "rollout": ("rollout",),
+}
+"""The weights that each kind of player reads."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +44,19 @@ class Entrant:
 
     def files(self) -> dict[str, bytes]:
         """The weights that the spec names, such that a folder of them is an equivalent source."""
-        if self.spec.source is None or self.spec.kind == "gtp":
-            return {}
-        from alphago.players.sources import files_of
+        return files_of(self.spec.source) if self.spec.source and self.spec.kind in _PARTS else {}
 
-        return files_of(self.spec.source)
+    def weights(self, size: int) -> str | None:
+        """A digest of what it takes from its source, which other stages' training leaves alone."""
+        if self.spec.kind not in _PARTS:
+            return None
+        source, digest = find_source(self.spec.source, size), hashlib.sha256()
+        for part in _PARTS[self.spec.kind]:
+            if part in source.parts:
+                digest.update(part.encode() + source.parts[part].read_bytes())
+        if self.spec.kind == "search":
+            digest.update(source.constants.model_dump_json(exclude_defaults=True).encode())
+        return digest.hexdigest()[:16]
 
     def threads(self) -> int:
         """How many threads it keeps busy. Another program is taken to use one."""
@@ -54,12 +71,6 @@ class Entrant:
         keys = options_of(self.spec).model_dump()
         by_default = "seconds" in keys and not keys.get("visits")
         return self.spec.kind == "gtp" or by_default or bool(self.seconds())
-
-
-def digest_of(files: Mapping[str, bytes]) -> str | None:
-    """A short text that changes with the weights, wherever they lie."""
-    digests = sorted(hashlib.sha256(content).digest() for content in files.values())
-    return hashlib.sha256(b"".join(digests)).hexdigest()[:16] if files else None
 
 
 def enter(players: Iterable[str | Entrant]) -> list[Entrant]:
@@ -87,7 +98,7 @@ def checkpoints_of(player: str, every: int = 1) -> list[Entrant]:
     Each plays with the spec's kind and keys, under the name `NAME@STEP`.
     """
     spec = parse_spec(player)
-    if spec.source is None or spec.kind == "gtp":
+    if spec.source is None or spec.kind not in _PARTS:
         raise AlphaGoError(f"{player} has no checkpoints: name a stage, as in policy:RUN/policy")
     stage = Path(spec.source).expanduser()
     found = _numbered(stage, "checkpoints/step-*.safetensors")

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter, ValidationError
 
 from alphago.arena.conditions import Conditions
-from alphago.arena.entrants import Checkpoint, Entrant, digest_of
+from alphago.arena.entrants import Checkpoint, Entrant
 from alphago.arena.referee import Forfeit
 from alphago.arena.schedule import Fixture
 from alphago.errors import AlphaGoError
@@ -28,7 +28,7 @@ class Entry:
     name: str
     spec: str
     weights: str | None = None
-    """A digest of the files that the spec named."""
+    """A digest of the weights that it played with."""
     checkpoint: Checkpoint | None = None
 
     def identity(self) -> object:
@@ -37,9 +37,9 @@ class Entry:
         return spec.kind, spec.keys, self.weights or spec.source
 
 
-def entries_of(entrants: Sequence[Entrant]) -> list[Entry]:
+def entries_of(entrants: Sequence[Entrant], size: int) -> list[Entry]:
     """Note what each name stands for now."""
-    return [Entry(e.name, str(e.spec), digest_of(e.files()), e.checkpoint) for e in entrants]
+    return [Entry(e.name, str(e.spec), e.weights(size), e.checkpoint) for e in entrants]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from alphago.arena.conditions import Conditions
-from alphago.arena.entrants import Entrant, digest_of
+from alphago.arena.entrants import Entrant
 from alphago.arena.ledger import Entry, Result
 from alphago.arena.referee import Outcome, Referee, Seat
 from alphago.arena.schedule import Fixture
@@ -42,14 +42,15 @@ class Roster:
         self._entrants = {entrant.name: entrant for entrant in entrants}
         self._entries, self._conditions, self._timeout = entries, conditions, timeout
         self._timeouts = {entrant.name: timeout + entrant.seconds() for entrant in entrants}
-        self._carried: dict[str | None, dict[str, bytes]] = {}
+        self._carried: dict[str, dict[str, bytes]] = {}
         self._players: dict[str, Player] = {}
 
     def carry_files(self) -> None:
-        """Take the weights along, for workers that share no disk with this process."""
+        """Take the weights along. A worker may have no disk in common, and training may go on."""
+        copies: dict[bytes, bytes] = {}
         for entrant in self._entrants.values():
-            if entrant.spec.source not in self._carried:
-                self._carried[entrant.spec.source] = entrant.files()
+            files = entrant.files().items()
+            self._carried[entrant.name] = {name: copies.setdefault(b, b) for name, b in files}
 
     def try_out(self, name: str) -> None:
         """Raise AlphaGoError unless the player starts, and takes this size of board."""
@@ -99,17 +100,19 @@ class Roster:
         return self._players[name]
 
     def _load(self, entrant: Entrant) -> Player:
-        carried = self._carried.get(entrant.spec.source)
-        if digest_of(carried or entrant.files()) != self._entries[entrant.name].weights:
-            raise AlphaGoError(f"the weights of {entrant.name} changed during the tournament")
-        if not carried:
-            return create_player(entrant.spec)
+        if not (carried := self._carried.get(entrant.name)):
+            return self._create(entrant)
         with TemporaryDirectory(prefix="alphago-") as folder:
             for name, content in carried.items():
                 write_bytes(Path(folder, name), content)
-            player = create_player(replace(entrant.spec, source=folder))
+            player = self._create(Entrant(replace(entrant.spec, source=folder)))
             player.prepare(self._conditions.size)
         return player
+
+    def _create(self, entrant: Entrant) -> Player:
+        if entrant.weights(self._conditions.size) != self._entries[entrant.name].weights:
+            raise AlphaGoError(f"the weights of {entrant.name} changed as the tournament began")
+        return create_player(entrant.spec)
 
     def _dismiss(self, name: str) -> None:
         with suppress(Exception):  # A player that has failed may well fail to close.

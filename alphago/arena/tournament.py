@@ -67,7 +67,7 @@ def run_tournament(
     conditions = parse(Conditions, given, "tournament")
     conditions, positions = choose_openings(conditions, openings, (games + 1) // 2)
     workers = fair_workers(entrants, conditions, workers, ray)
-    entries = entries_of(entrants)
+    entries = entries_of(entrants, size)
     folder = (out or under / _folder_name(conditions, entries)).expanduser()
 
     with exclusively(folder):
@@ -125,8 +125,7 @@ class Tournament:
         missing = [fixture for fixture in self.fixtures if fixture not in ledger.results]
         for name in dict.fromkeys(name for f in missing for name in (f.black, f.white)):
             roster.try_out(name)
-        if ray:
-            roster.carry_files()
+        roster.carry_files()
         ledger.save()
         say(f"Games to play in {ledger.folder}: {'up to ' * bool(self.sprt)}{len(missing):,}")
         try:

@@ -90,12 +90,11 @@ def tournament(
     from alphago.arena.entrants import Entrant, checkpoints_of
     from alphago.arena.table import print_standings
     from alphago.arena.tournament import run_tournament
+    from alphago.players.sources import players_of
 
     entered: list[str | Entrant] = list(players or [])
     usual_size, usual_komi = 9, 7.5
     if run:
-        from alphago.players.sources import players_of
-
         config = _existing(run).config
         usual_size, usual_komi = config.size, config.komi
         entered += players_of(run)
