@@ -1,7 +1,77 @@
-"""The settings of the Zero loop."""
+"""The settings of the Zero loop, and of the search games that it learns from."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
 
 from alphago.run.settings import Settings
 
 
 class ZeroConfig(Settings):
-    """The group `zero`."""
+    """The group `zero`. The loop ends at whichever of its two budgets comes first."""
+
+    generations: int = Field(0, ge=0)
+    """0 sets no limit."""
+    minutes: float = Field(20, ge=0)
+    """0 sets no limit."""
+    start: str = ""
+    """A weights file or a supervised run to start from."""
+
+    games: int = Field(128, ge=1)
+    """The new search games for each generation."""
+    in_step: int = Field(32, ge=1)
+    """The most games that a worker plays at once, which is the size of its network's batches."""
+    root: Literal["gumbel", "puct"] = "gumbel"
+    visits: int = Field(32, ge=2)
+    """Of a full search, whose position is kept to learn from."""
+    full_share: float = Field(1, gt=0, le=1)
+    """The share of the moves that get a full search. The others get `brief_visits`."""
+    brief_visits: int = Field(4, ge=1)
+    gumbel_moves: int = Field(8, ge=2)
+    """How many moves the Gumbel search draws and compares."""
+    gumbel_scale: float = Field(1, gt=0)
+    """c_scale: how much Q counts against the prior, for a Q from 0 to 1."""
+    noise: float = Field(0.25, ge=0, le=1)
+    """The share of a PUCT root's priors that is Dirichlet noise."""
+    opening: float = Field(0.1, ge=0)
+    """For this many moves per point of the board, moves are drawn at temperature 1."""
+    komi_spread: float = Field(2, ge=0)
+    """The standard deviation of the change to each game's komi."""
+    resign: float = Field(-0.9, ge=-1, lt=0)
+    """The Q below which a game counts as decided, and is finished without search. -1 is never."""
+    play_on: float = Field(0.1, ge=0, le=1)
+    """The share of the games that are searched to the end regardless."""
+    horizon: float = Field(0.9, ge=0, le=1)
+    """λ of the value target, a mean of the later searches' Q and the result. 1 is the result."""
+
+    window: float = Field(0.25, gt=0, le=1)
+    """The most recent share of all the games is trained on, and at least those that are new."""
+    window_games: int = Field(500_000, ge=1)
+    """The most games in the window."""
+    reuse: float = Field(2, gt=0)
+    """How many positions are trained on for each new one."""
+    batch: int = Field(128, ge=1)
+    optimizer: Literal["muon", "adam", "sgd"] = "muon"
+    rate: float = Field(0.004, gt=0)
+    weight_decay: float = Field(0.02, ge=0)
+    ownership: float = Field(2, ge=0)
+    """The weight of the ownership loss."""
+
+    match_games: int = Field(24, ge=0, multiple_of=2)
+    """The games that rate each generation against earlier ones."""
+    match_visits: int = Field(6, ge=2)
+    gate: float = Field(0, ge=0, le=1)
+    """The score against the best that a generation needs to succeed it. With 0 each one does."""
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        if not self.generations and not self.minutes:
+            raise ValueError("it needs a budget, in generations or in minutes")
+        if self.gate and not self.match_games:
+            raise ValueError("a gate needs match_games")
+        return self
+
+    def spent(self, generations: int, seconds: float) -> float:
+        """The share of the budget that this much work uses."""
+        by_generations = generations / self.generations if self.generations else 0.0
+        return max(by_generations, seconds / (60 * self.minutes) if self.minutes else 0.0)

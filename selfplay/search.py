@@ -1,0 +1,80 @@
+"""Search games: the run's best networks play themselves, and `RUN/search` keeps the searches."""
+
+from typing import Any
+
+import numpy as np
+
+from alphago.console import say
+from alphago.go.game import Game
+from alphago.networks.lineage import Lineage, first_weights
+from alphago.networks.weights import read_weights
+from alphago.players.sources import find_source
+from alphago.records.table import GameTable
+from alphago.run.config import Config
+from alphago.run.folder import Run
+from alphago.run.stages import WEIGHTS
+from alphago.search.in_step import Searching, run_in_step
+from alphago.search.searcher import Searcher
+from alphago.workers.pool import Pool, open_pool
+
+from .job import Job
+from .search_games import SearchGame
+
+
+def play_games(payload: tuple[Config, Searcher], numbers: range) -> GameTable:
+    """Play these games in step. Each depends only on the payload and on its own number."""
+    config, searcher = payload
+
+    def begin(number: int) -> Searching[GameTable]:
+        random = np.random.default_rng([config.seed, number])
+        game = Game(config.size, config.komi + round(random.normal(0, config.zero.komi_spread)))
+        return SearchGame(game, searcher, config.zero, random).play(number)
+
+    return GameTable.join(run_in_step([begin(number) for number in numbers]))
+
+
+def play(
+    run: Run, games: int | None = None, workers: int | None = None, ray: str | None = None
+) -> dict[str, Any]:
+    """Fill `RUN/search` up to `games`, by default enough for one more generation."""
+    if games is None:
+        seen = max((generation.games for generation in Lineage(run).generations()), default=0)
+        games = seen + run.config.zero.games
+    before = run.summary("search")
+    with open_pool(workers, ray) as pool:
+        summary = play_on(pool, run, games)
+    if summary == before:
+        say("search: done already. Raise --games to go on.")
+    return summary
+
+
+def play_on(pool: Pool, run: Run, games: int) -> dict[str, Any]:
+    """The same, on a pool that is already open. Returns the stage's summary."""
+    payload = run.config, best_searcher(run)
+    run.begin("search")
+    job = Job(run.folder("search"), "search", games, minutes=0, chunk=run.config.zero.in_step)
+    summary = {"games": job.run(pool, play_games, payload)}
+    run.finish("search", summary)
+    return summary
+
+
+def best_searcher(run: Run) -> Searcher:
+    """The best generation, or else the supervised networks, with rollouts only for want of values.
+
+    Raises AlphaGoError, with the command that makes them, if a supervised run has too few.
+    """
+    config = run.config
+    if (run.folder("zero") / WEIGHTS).exists():
+        return Searcher.of(config, read_weights(run.weights("zero")))
+    if config.method == "zero":
+        return Searcher.of(config, first_weights(run))
+    priors = read_weights(run.weights("policy"))
+    source = find_source(str(run.path))
+    if "value" not in source.parts and "rollout" in source.parts:
+        return Searcher.of(config, priors, rollout=read_weights(source.path("rollout")))
+    value = read_weights(source.path("value"))
+    return (
+        Searcher.of(config, value)
+        if value.description.has_policy
+        else Searcher.of(config, priors, value)
+    )
