@@ -3,6 +3,8 @@
 Bad arguments raise ValueError, or TypeError where the type is wrong.
 """
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -55,3 +57,154 @@ def count_position(
     position: Position, playouts: int, seed: int
 ) -> tuple[NDArray[np.float32], NDArray[np.int8], NDArray[np.int8]]:
     """Play the board out. Returns the `ownership`, `status` and `owners` of `go.scoring.Count`."""
+
+def replay(
+    size: int,
+    actions: NDArray[np.int16],
+    starts: NDArray[np.int64],
+    setup: NDArray[np.int32],
+    plies: NDArray[np.int32],
+    komi: NDArray[np.float32],
+) -> list[Position]:
+    """The positions after `plies` moves of stored games. The next stored move's side is to play."""
+
+def encode(
+    positions: Sequence[Position], symmetries: NDArray[np.uint8]
+) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
+    """Planes [N, size, size], in which bit k is plane k, and komi [N] for the side to move."""
+
+def pattern_keys(positions: Sequence[Position]) -> NDArray[np.uint64]:
+    """[N, points, families]: each sensible move's features, as canonical keys. 0 is none."""
+
+class PatternPolicy:
+    """A linear softmax over pattern features, with one weight for each canonical key."""
+
+    def __init__(self, keys: NDArray[np.uint64], weights: NDArray[np.float32]) -> None: ...
+    def indices(self, positions: Sequence[Position]) -> NDArray[np.int32]:
+        """[N, points, families]: len(keys) for no feature, and -1 where no move is sensible."""
+    def logits(self, positions: Sequence[Position]) -> NDArray[np.float32]:
+        """[N, points], with -inf where no move is sensible."""
+
+class RolloutPolicy:
+    """A pattern policy, compiled for rollouts. With no keys it is uniform."""
+
+    def __init__(self, policy: PatternPolicy) -> None: ...
+
+def play_out(
+    policy: RolloutPolicy, positions: Sequence[Position], count: int, seed: int
+) -> NDArray[np.float32]:
+    """[N, count]: Black's lead after komi at the end of each rollout."""
+
+def draw_after(
+    policy: RolloutPolicy, position: Position, moves: NDArray[np.int16], count: int, seed: int
+) -> NDArray[np.int32]:
+    """[points + 1]: how often a rollout that has just played `moves` draws each next move."""
+
+def processor_has_avx2() -> bool: ...
+
+class ResidualNetwork:
+    """The residual network on int16 Winograd convolutions, from folded weights."""
+
+    def __init__(self, size: int, tensors: Mapping[str, NDArray[np.float32]]) -> None: ...
+    def evaluate(
+        self, planes: NDArray[np.uint64], komi: NDArray[np.float32]
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]:
+        """Logits [N, points + 1], values [N], and ownership [N, points] before its tanh."""
+
+class SearchSettings:
+    """The constants of a search. `src/selection.hpp` says what each means."""
+
+    def __init__(
+        self,
+        *,
+        c_puct: float = ...,
+        mix: float = ...,
+        n_vl: int = ...,
+        n_thr: int = ...,
+        beta: float = ...,
+        fpu: float = ...,
+        pass_floor: float = ...,
+        replies: float = ...,
+        network_priors: bool = ...,
+        uct: bool = ...,
+        rave: float = ...,
+        max_bytes: int = ...,
+    ) -> None: ...
+
+class MoveReport:
+    move: int
+    visits: int
+    prior: float
+    q: float
+    line: list[int]
+
+class RootReport:
+    """Results run from -1 to 1, for the side to move. `moves` are most visited first."""
+
+    visits: int
+    q: float
+    value: float | None
+    rollout: float | None
+    moves: list[MoveReport]
+
+class Tree:
+    """A search tree. `plan` and `advance` raise while a batch holds any of its leaves."""
+
+    def __init__(
+        self,
+        position: Position,
+        settings: SearchSettings,
+        tree_policy: PatternPolicy | None = None,
+        rollout_policy: RolloutPolicy | None = None,
+        seed: int = 0,
+    ) -> None: ...
+    def plan(
+        self, visits: int, noise: float = 0.0, gumbel_moves: int = 0, gumbel_scale: float = 1.0
+    ) -> None:
+        """Allow this many more descents, with Dirichlet noise or a Gumbel search at the root."""
+    def advance(self, point: int) -> None:
+        """Play a move at the root, and keep its subtree."""
+    def bar(self, points: Sequence[int]) -> None:
+        """Search an expanded root without these moves, until the next `bar` or `advance`.
+
+        Their results are set aside, not lost. Pass stays if nothing else would.
+        """
+    def set_n_thr(self, n_thr: int) -> None: ...
+    def position(self) -> Position: ...
+    @property
+    def remaining(self) -> int:
+        """The descents that are left of the plan."""
+    @property
+    def bytes(self) -> int: ...
+    def report(self, line_length: int = 0) -> RootReport: ...
+    def best_move(self) -> int:
+        """The most visited move, or the Gumbel search's choice."""
+    def priors(self) -> NDArray[np.float32]:
+        """[points + 1], with pass last."""
+    def policy_target(self) -> NDArray[np.float32]:
+        """[points + 1]: the shares of the visits, or the Gumbel search's improved policy."""
+
+class Batch:
+    """Leaves that wait for an answer. One thread owns a batch, and many may share a tree."""
+
+    def __init__(self, remote_rollouts: bool = False) -> None: ...
+    def gather(self, trees: Sequence[Tree], leaves: int, visits: int = ...) -> int:
+        """Simulate in each tree until `leaves` of its leaves wait, or `visits` are made.
+
+        Returns the number of visits. A tree gives fewer when its plan ends or descents collide.
+        """
+    def planes(self) -> NDArray[np.uint64]:
+        """[N, size, size] for the leaves that need the network, each under a random symmetry."""
+    def komi(self) -> NDArray[np.float32]: ...
+    def lines(self) -> list[NDArray[np.int16]]:
+        """With `remote_rollouts`: the actions from the root to each leaf that needs a rollout."""
+    def answer(
+        self,
+        logits: NDArray[np.float32],
+        values: NDArray[np.float32],
+        rollouts: NDArray[np.float32] | None = None,
+    ) -> None:
+        """Back up the network's outputs, and Black's result (1, 0 or -1) for each line."""
+    def abandon(self) -> None:
+        """Give the leaves back unanswered."""
+    def __len__(self) -> int: ...

@@ -1,5 +1,6 @@
 """The settings that every training stage has."""
 
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -32,6 +33,10 @@ class Training(Settings):
         if not self.steps and not self.minutes:
             raise ValueError("it needs a budget, in steps or in minutes")
         return self
+
+    @property
+    def start_path(self) -> Path | None:
+        return Path(self.start).expanduser() if self.start else None
 
     def spent(self, steps: int, seconds: float) -> float:
         """The share of the budget that this much work uses."""

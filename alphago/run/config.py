@@ -10,7 +10,7 @@ from alphago.run.settings import Settings
 from alphago.run.zero_config import ZeroConfig
 
 Device = Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:[0-9]+)?)$")]
-Precision = Literal["auto", "int16", "int8", "bf16", "fp16", "fp32"]
+Precision = Literal["auto", "int16", "bf16", "fp16", "fp32"]
 
 
 class NetworkConfig(Settings):
@@ -89,6 +89,26 @@ class ValueConfig(Training):
     """The weight of the loss that keeps the supervised policy head alive. 0 lets it go."""
 
 
+class SearchConfig(Settings):
+    """The constants of the search. A player's keys of the same names override them."""
+
+    c_puct: float = Field(1.5, ge=0, le=1000)
+    mix: float = Field(0.3, ge=0, le=1)
+    """λ: the weight of rollouts against the value network."""
+    n_thr: int = Field(0, ge=0, le=1_000_000)
+    """The rollouts that a leaf gets before it is expanded and evaluated."""
+    n_vl: int = Field(1, ge=0, le=1000)
+    """The games that a simulation under way counts as lost."""
+    beta: float = Field(1.0, ge=0.01, le=100)
+    """β: the softmax temperature of the network's priors."""
+    fpu: float = Field(0.2, ge=-2, le=2)
+    """How much worse than its parent an unvisited move is taken to be."""
+    replies: float = Field(0.5, ge=0, le=1)
+    """The chance that a rollout copies a reply that the tree prefers."""
+    resign: float = Field(-0.9, ge=-1, le=1)
+    """Resign when the best move's Q is below this. -1 is never."""
+
+
 class TournamentConfig(Settings):
     """The short tournament that ends `pipeline`."""
 
@@ -113,6 +133,7 @@ class Config(Settings):
     reinforce: ReinforceConfig = ReinforceConfig()
     selfplay: SelfplayConfig = SelfplayConfig()
     value: ValueConfig = ValueConfig()
+    search: SearchConfig = SearchConfig()
     zero: ZeroConfig = ZeroConfig()
     tournament: TournamentConfig = TournamentConfig()
 

@@ -61,5 +61,9 @@ inline Colour colour_from_sign(int colour) {
 
 void bind_ownership(nb::module_& module);
 void bind_position(nb::module_& module);
+void bind_features(nb::module_& module);
+void bind_rollout(nb::module_& module);
+void bind_network(nb::module_& module);
+void bind_search(nb::module_& module);
 
 }  // namespace alphago

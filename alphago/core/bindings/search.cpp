@@ -1,0 +1,121 @@
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/vector.h>
+
+#include <limits>
+
+#include "batch.hpp"
+#include "bindings.hpp"
+
+namespace alphago {
+namespace {
+
+using nb::literals::operator""_a;
+using Trees = std::vector<std::shared_ptr<Tree>>;
+
+void bind_settings(nb::module_& module) {
+  const SearchSettings usual;
+  nb::class_<SearchSettings>(module, "SearchSettings")
+      .def(nb::init<float, float, int, int, float, float, float, float, bool, bool, float,
+                    std::size_t>(),
+           nb::kw_only(), "c_puct"_a = usual.c_puct, "mix"_a = usual.mix, "n_vl"_a = usual.n_vl,
+           "n_thr"_a = usual.n_thr, "beta"_a = usual.beta, "fpu"_a = usual.fpu,
+           "pass_floor"_a = usual.pass_floor, "replies"_a = usual.replies,
+           "network_priors"_a = usual.network_priors, "uct"_a = usual.uct, "rave"_a = usual.rave,
+           "max_bytes"_a = usual.max_bytes);
+}
+
+void bind_reports(nb::module_& module) {
+  nb::class_<MoveReport>(module, "MoveReport")
+      .def_ro("move", &MoveReport::move)
+      .def_ro("visits", &MoveReport::visits)
+      .def_ro("prior", &MoveReport::prior)
+      .def_ro("q", &MoveReport::q)
+      .def_ro("line", &MoveReport::line);
+  nb::class_<RootReport>(module, "RootReport")
+      .def_ro("visits", &RootReport::visits)
+      .def_ro("q", &RootReport::q)
+      .def_ro("value", &RootReport::value)
+      .def_ro("rollout", &RootReport::rollout)
+      .def_ro("moves", &RootReport::moves);
+}
+
+void bind_tree(nb::module_& module) {
+  nb::class_<Tree>(module, "Tree")
+      .def(nb::init<Position, const SearchSettings&, std::shared_ptr<PatternPolicy>,
+                    std::shared_ptr<RolloutPolicy>, std::uint64_t>(),
+           "position"_a, "settings"_a, "tree_policy"_a.none() = nb::none(),
+           "rollout_policy"_a.none() = nb::none(), "seed"_a = 0)
+      .def(
+          "plan",
+          [](Tree& self, int visits, float noise, int gumbel_moves, float gumbel_scale) {
+            require(noise >= 0 && noise <= 1, "the noise must be from 0 to 1");
+            self.plan({visits, noise, gumbel_moves, gumbel_scale});
+          },
+          "visits"_a, "noise"_a = 0.0F, "gumbel_moves"_a = 0, "gumbel_scale"_a = 1.0F)
+      .def(
+          "advance",
+          [](Tree& self, int index) { self.advance(checked_point(index, self.position().size())); },
+          "point"_a)
+      .def(
+          "bar",
+          [](Tree& self, std::vector<int> moves) {
+            for (int& move : moves) move = checked_point(move, self.position().size());
+            self.bar(moves);
+          },
+          "points"_a)
+      .def("set_n_thr", &Tree::set_n_thr, "n_thr"_a)
+      .def("position", [](const Tree& self) { return self.position(); })
+      .def_prop_ro("remaining", &Tree::remaining)
+      .def_prop_ro("bytes", &Tree::bytes)
+      .def("report", &Tree::report, "line_length"_a = 0)
+      .def("best_move",
+           [](const Tree& self) { return index_of(self.best_move(), self.position().size()); })
+      .def("priors", [](const Tree& self) { return to_numpy(self.priors()); })
+      .def("policy_target", [](const Tree& self) { return to_numpy(self.policy_target()); });
+}
+
+int gather(Batch& batch, const Trees& trees, int leaves, int visits) {
+  for (const auto& tree : trees) require(tree != nullptr, "None is not a tree");
+  const nb::gil_scoped_release released;
+  int made = 0;
+  for (const auto& tree : trees) made += batch.gather(tree, leaves, visits);
+  return made;
+}
+
+void answer(Batch& batch, const In<float, 2>& logits, const In<float>& values,
+            const std::optional<In<float>>& rollouts) {
+  batch.answer(as_span(logits), as_span(values),
+               rollouts ? as_span(*rollouts) : std::span<const float>());
+}
+
+void bind_batch(nb::module_& module) {
+  nb::class_<Batch>(module, "Batch")
+      .def(nb::init<bool>(), "remote_rollouts"_a = false)
+      .def("gather", &gather, "trees"_a, "leaves"_a, "visits"_a = std::numeric_limits<int>::max())
+      .def("answer", &answer, "logits"_a, "values"_a, "rollouts"_a = nb::none())
+      .def("abandon", &Batch::abandon)
+      .def("__len__", &Batch::waiting)
+      .def("planes",
+           [](const Batch& self) {
+             const std::size_t size = self.size();
+             return to_numpy(self.planes(), {self.komi().size(), size, size});
+           })
+      .def("komi", [](const Batch& self) { return to_numpy(self.komi()); })
+      .def("lines", [](const Batch& self) {
+        nb::list lines;
+        for (const auto& line : self.lines()) lines.append(to_numpy(line));
+        return lines;
+      });
+}
+
+}  // namespace
+
+void bind_search(nb::module_& module) {
+  bind_settings(module);
+  bind_reports(module);
+  bind_tree(module);
+  bind_batch(module);
+}
+
+}  // namespace alphago

@@ -1,0 +1,80 @@
+// What a tree tells of itself.
+#include <algorithm>
+
+#include "tree.hpp"
+
+namespace alphago {
+
+int Tree::remaining() const {
+  const std::lock_guard guard(lock_);
+  return plan_.visits;
+}
+
+std::size_t Tree::bytes() const {
+  const std::lock_guard guard(lock_);
+  return bytes_;
+}
+
+RootReport Tree::report(int line_length) const {
+  const std::lock_guard guard(lock_);
+  const auto own = [](const Tally& tally) {
+    return tally.count > 0 ? std::optional(-tally.mean()) : std::nullopt;
+  };
+  const float mix = settings_.mix;
+  RootReport report{root_->visits, -root_->q(mix), own(root_->value), own(root_->rollout), {}};
+  for (const auto& child : root_->children) {
+    if (child->visits == 0) continue;
+    std::vector<int> line;
+    const Node* node = child.get();
+    for (; node != nullptr && node->visits > 0 && std::ssize(line) < line_length;
+         node = node->most_visited(mix)) {
+      line.push_back(index_of(node->move, position_.size()));
+    }
+    report.moves.push_back({index_of(child->move, position_.size()), child->visits, child->prior,
+                            child->q(mix), std::move(line)});
+  }
+  std::ranges::stable_sort(report.moves, std::greater{},
+                           [](const MoveReport& move) { return std::pair(move.visits, move.q); });
+  return report;
+}
+
+Point Tree::best_move() const {
+  const std::lock_guard guard(lock_);
+  if (gumbel_) return gumbel_->best_move();
+  if (const Node* best = root_->most_visited(settings_.mix)) return best->move;
+  return root_->untried.empty() ? kPass : root_->untried.back().move;
+}
+
+std::vector<float> Tree::priors() const {
+  const std::lock_guard guard(lock_);
+  std::vector<float> priors(position_.board().area() + 1);
+  if (root_->growth < Growth::kProvisional) return priors;
+  const auto note = [&](Point move, float prior) {
+    priors[slot_of(move, position_.size())] = prior;
+  };
+  root_->each_prior(note);
+  for (const auto& child : barred_.children) note(child->move, child->prior);
+  for (const Untried& edge : barred_.untried) note(edge.move, edge.prior);
+  return priors;
+}
+
+std::vector<float> Tree::policy_target() const {
+  std::vector<float> target = priors();
+  const std::lock_guard guard(lock_);
+  std::vector<float> shares;
+  if (gumbel_) {
+    shares = gumbel_->improved_policy();
+  } else {
+    for (const auto& child : root_->children) shares.push_back(static_cast<float>(child->visits));
+  }
+  float total = 0;
+  for (const float share : shares) total += share;
+  if (total == 0) return target;
+  std::ranges::fill(target, 0.0F);
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    target[slot_of(root_->children[i]->move, position_.size())] = shares[i] / total;
+  }
+  return target;
+}
+
+}  // namespace alphago

@@ -1,0 +1,61 @@
+"""Choosing, at run time, the fastest way that this machine has to evaluate a network."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alphago.core import ResidualNetwork, processor_has_avx2
+from alphago.errors import AlphaGoError
+from alphago.networks.devices import processor_has_bf16, resolve_device
+from alphago.networks.evaluator import Evaluation, Evaluator
+from alphago.networks.folding import fold
+from alphago.networks.planes import Planes
+from alphago.networks.weights import Weights
+
+
+class CoreEvaluator(Evaluator):
+    """The core's own kernel. It needs no torch, and is as fast on one position as on many."""
+
+    path = "int16 Winograd on AVX2"
+
+    def __init__(self, weights: Weights, size: int) -> None:
+        try:
+            self._network = ResidualNetwork(size, fold(weights.tensors))
+        except (ValueError, KeyError) as error:
+            raise AlphaGoError(f"cannot use precision=int16 with these weights: {error}") from None
+
+    def __call__(self, planes: Planes, komi: NDArray[np.float32]) -> Evaluation:
+        return Evaluation(*self._network.evaluate(planes, komi))
+
+
+def open_evaluator(
+    weights: Weights, size: int, device: str = "auto", precision: str = "auto"
+) -> Evaluator:
+    """An evaluator for one board size, which keeps one thread busy for each caller.
+
+    Raises AlphaGoError if the network cannot play that size, or the machine lacks what was named.
+    """
+    description = weights.description
+    if description.architecture == "paper" and description.size != size:
+        raise AlphaGoError(
+            f"a `paper` network plays only on the {description.size}×{description.size} board "
+            f"that it was trained on, not on {size}×{size}"
+        )
+    device = "cpu" if precision == "int16" and device == "auto" else resolve_device(device)
+    if precision == "auto":
+        precision = _best_precision(device, description.architecture)
+    if precision == "int16":
+        if device != "cpu" or description.architecture != "residual":
+            raise AlphaGoError("precision=int16 is for `residual` networks on the CPU")
+        return CoreEvaluator(weights, size)
+
+    from alphago.networks.torch_backend import CudaEvaluator, TorchEvaluator
+
+    return (TorchEvaluator if device == "cpu" else CudaEvaluator)(weights, device, precision)
+
+
+def _best_precision(device: str, architecture: str) -> str:
+    if device != "cpu":
+        return "fp16"
+    if architecture == "residual" and processor_has_avx2():
+        return "int16"
+    return "bf16" if processor_has_bf16() else "fp32"

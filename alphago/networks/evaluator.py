@@ -1,0 +1,45 @@
+"""Evaluators: planes in, priors and values out. Nobody who calls one knows what stands behind it."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alphago.networks.planes import Planes
+
+
+class Evaluation(NamedTuple):
+    """All for the side to move, and turned as the planes were."""
+
+    logits: NDArray[np.float32]
+    """[N, points + 1], with pass last. Illegal moves are not masked."""
+    values: NDArray[np.float32]
+    """[N], from -1 to 1."""
+    ownership: NDArray[np.float32]
+    """[N, points], before the tanh."""
+
+
+class Evaluator(ABC):
+    """Several threads may call one evaluator at once."""
+
+    path = ""
+    """Which arithmetic it uses, in words."""
+    batch = 4
+    """The fewest leaves that use it well."""
+    is_on_gpu = False
+
+    @abstractmethod
+    def __call__(self, planes: Planes, komi: NDArray[np.float32]) -> Evaluation:
+        """Evaluate planes [N, size, size], with the komi [N] in the mover's favour."""
+
+
+class Paired(Evaluator):
+    """Priors from one network and values from another."""
+
+    def __init__(self, policy: Evaluator, value: Evaluator) -> None:
+        self._policy, self._value = policy, value
+        self.path, self.batch, self.is_on_gpu = value.path, value.batch, value.is_on_gpu
+
+    def __call__(self, planes: Planes, komi: NDArray[np.float32]) -> Evaluation:
+        return self._value(planes, komi)._replace(logits=self._policy(planes, komi).logits)

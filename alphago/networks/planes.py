@@ -1,0 +1,25 @@
+"""The input planes as the core packs them: one word for each point, in which bit k is plane k."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Planes = NDArray[np.uint64]
+"""[N, size, size]"""
+
+FEATURES = "alphago-2016"
+"""The name of this feature set in a weights file."""
+
+POLICY_PLANES = 48
+VALUE_PLANES = 49
+_LIBERTIES_AFTER_MOVE = np.uint64(0xFF << 36)
+_SENSIBLE = np.uint64(1 << 46)
+
+
+def legal(planes: Planes) -> NDArray[np.bool_]:
+    """[N, points]: where the side to move may play."""
+    return np.not_equal(planes.reshape(len(planes), -1) & _LIBERTIES_AFTER_MOVE, 0)
+
+
+def sensible(planes: Planes) -> NDArray[np.bool_]:
+    """[N, points]: where it may play without filling an eye of its own."""
+    return np.not_equal(planes.reshape(len(planes), -1) & _SENSIBLE, 0)

@@ -1,0 +1,113 @@
+"""The positions of a table of games, replayed and encoded when they are drawn."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alphago.core import Position, encode, replay
+from alphago.go.symmetry import SYMMETRIES, images, sources
+from alphago.go.vertex import PASS
+from alphago.records.table import GameTable
+
+Indices = NDArray[np.integer[Any]]
+
+
+class Positions:
+    """Those that the table keeps, or else every one in which a stone was played.
+
+    `komi` stands in where a game's own is unknown.
+    """
+
+    def __init__(self, table: GameTable, komi: float = 7.5) -> None:
+        self.table = table
+        self.starts = table.starts
+        self.komi = np.nan_to_num(table.komi, nan=komi)
+        numbers = np.arange(len(table), dtype=np.int32)
+        if table.kept is not None and table.plies is not None:
+            self.games, self.plies = np.repeat(numbers, table.kept), table.plies
+        else:
+            plies = np.arange(len(table.actions)) - np.repeat(
+                self.starts + table.setup, table.lengths
+            )
+            is_stone = (plies >= 0) & (np.abs(table.actions) != PASS + 2)
+            self.games = np.repeat(numbers, table.lengths)[is_stone]
+            self.plies = plies[is_stone].astype(np.int32)
+
+    def __len__(self) -> int:
+        return len(self.games)
+
+    def draw(self, indices: Indices, random: np.random.Generator | None = None) -> "Sample":
+        """These positions, each under a random symmetry if there is a generator."""
+        count = len(indices)
+        symmetries = random.integers(SYMMETRIES, size=count) if random else np.zeros(count)
+        return Sample(self, indices, symmetries.astype(np.uint8))
+
+    def spread(self, most: int) -> Indices:
+        """A fixed random choice of at most so many positions, for measuring."""
+        return np.sort(
+            np.random.default_rng(0).choice(len(self), min(most, len(self)), replace=False)
+        )
+
+
+@dataclass(frozen=True)
+class Sample:
+    """N positions. Arrays are turned by the symmetries, and are for the side to move."""
+
+    source: Positions
+    indices: Indices
+    symmetries: NDArray[np.uint8]
+
+    @cached_property
+    def games(self) -> NDArray[np.int32]:
+        return self.source.games[self.indices]
+
+    @cached_property
+    def positions(self) -> list[Position]:
+        """The positions as they were played, under no symmetry."""
+        source, table, games = self.source, self.source.table, self.games
+        starts, plies = source.starts[games], source.plies[self.indices]
+        return replay(
+            table.size, table.actions, starts, table.setup[games], plies, source.komi[games]
+        )
+
+    def encode(self) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
+        """The planes [N, size, size] and the komi [N]."""
+        return encode(self.positions, self.symmetries)
+
+    def colours(self) -> NDArray[np.int16]:
+        """[N] The side to move, as the record has it."""
+        return np.sign(self._actions())
+
+    def moves(self) -> NDArray[np.intp]:
+        """[N] The move that was played, with a pass as the column after the last point."""
+        return images(self.source.table.size)[self.symmetries, np.abs(self._actions()) - 2]
+
+    def results(self) -> NDArray[np.float32]:
+        """[N] z: 1 for a win, -1 for a loss and 0 for a draw. NaN if result or komi is unknown."""
+        table = self.source.table
+        known = np.where(np.isnan(table.komi[self.games]), np.nan, table.result[self.games])
+        return (known * self.colours()).astype(np.float32)
+
+    def ownership(self) -> NDArray[np.float32]:
+        """[N, points] 1 where the mover had the point at the end. Self-play games only."""
+        owners = self.source.table.owners
+        assert owners is not None
+        return self._turned(owners[self.games] * self.colours()[:, None])
+
+    def targets(self) -> NDArray[np.float32]:
+        """[N, points + 1] The search's policy. Search games only."""
+        targets = self.source.table.targets
+        assert targets is not None
+        return self._turned(targets[self.indices])
+
+    def _actions(self) -> NDArray[np.int16]:
+        table = self.source.table
+        first_moves = self.source.starts[self.games] + table.setup[self.games]
+        return table.actions[first_moves + self.source.plies[self.indices]]
+
+    def _turned(self, rows: NDArray[Any]) -> NDArray[np.float32]:
+        order = sources(self.source.table.size)[self.symmetries, : rows.shape[1]]
+        return np.take_along_axis(rows, order, axis=1).astype(np.float32)
