@@ -6,7 +6,7 @@ import sys
 import typer
 
 from alphago import __version__
-from alphago.cli import analyze, data, gtp, play, tournament
+from alphago.cli import analyze, data, gtp, play, stages, tournament
 from alphago.errors import AlphaGoError
 
 INTERRUPTED = 130
@@ -36,7 +36,10 @@ def build_app() -> typer.Typer:
     ) -> None:
         """Train AlphaGo's networks, compare them, and play against them."""
 
+    app.command()(stages.pipeline)
     app.add_typer(data.app, name="data")
+    app.command()(stages.train)
+    app.command()(stages.selfplay)
     app.command()(tournament.tournament)
     app.command()(gtp.gtp)
     app.command()(play.play)

@@ -1,0 +1,76 @@
+"""Running one stage by its name, and saying what came of it."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from alphago.console import say
+from alphago.records.build import build_dataset
+from alphago.run.folder import Run
+from alphago.run.stages import SECOND_PASS
+from alphago.workers.pool import open_pool
+
+Summary = dict[str, Any]
+
+
+def build_data(run: Run, sources: Sequence[Path], workers: int | None = None) -> Summary:
+    with open_pool(workers) as pool:
+        return build_dataset(run, sources, pool)
+
+
+def train(run: Run, stage: str, workers: int | None = None, ray: str | None = None) -> Summary:
+    """Run `alphago train STAGE`. Only `reinforce` plays games, and so has a use for workers."""
+    playing = (workers, ray) if stage == "reinforce" else ()
+    summary: Summary = import_module(f"alphago.train.{stage}").train(run, *playing)
+    is_second_pass = stage == "reinforce" and run.config.reinforce.baseline == "value"
+    report_if_stale(run, SECOND_PASS if is_second_pass else stage)
+    return summary
+
+
+def selfplay(
+    run: Run,
+    kind: str,
+    games: int | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+) -> Summary:
+    """Run `alphago selfplay KIND`."""
+    summary: Summary = import_module(f"alphago.selfplay.{kind}").play(run, games, workers, ray)
+    if kind == "value":
+        report_if_stale(run, "selfplay")
+    return summary
+
+
+def report_if_stale(run: Run, stage: str) -> None:
+    if changed := run.stale_inputs(stage):
+        say(
+            f"warning: {stage} is stale, because it was made from an older {' and '.join(changed)}. "
+            f"To make it afresh, delete {run.folder(stage)} and run: {run.command(stage)}"
+        )
+
+
+def describe(stage: str, summary: Summary) -> str:
+    """A stage's result in one line."""
+    if "steps" not in summary:
+        counts = (name for name in ("games", "positions") if name in summary)
+        return ", ".join(f"{summary[name]:,} {name}" for name in counts)
+    effort = f"{summary['steps']:,} steps in {summary.get('seconds', 0) / 60:.1f} min"
+    test = summary.get("test", {})
+    if "wins" in test:
+        found = (
+            f"wins {test['wins']:.1%} of {test['games']:,} games against its start, both sampling"
+        )
+    elif not test.get("positions"):
+        return effort
+    elif stage == "value":
+        found = f"squared error {test['error']:.3f} on {test['positions']:,} test positions"
+        if "rollout_error" in test:
+            found += (
+                f"; on {test['compared_positions']:,} of them {test['compared_error']:.3f}, "
+                f"against {test['rollout_error']:.3f} for 100 rollouts"
+            )
+    else:
+        tree = f" (tree policy {test['tree_top1']:.1%})" if "tree_top1" in test else ""
+        found = f"top-1 {test['top1']:.1%}{tree} on {test['positions']:,} test positions"
+    return f"{found} ({effort})"

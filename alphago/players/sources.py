@@ -1,0 +1,111 @@
+"""From a player's SOURCE to the weights files that play each part."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from alphago.errors import AlphaGoError
+from alphago.networks.weights import read_description
+from alphago.run.config import SearchConfig
+from alphago.run.config_files import shipped
+from alphago.run.folder import CONFIG, Run
+from alphago.run.stages import SECOND_PASS, STAGES, WEIGHTS
+
+Part = Literal["policy", "priors", "value", "rollout"]
+_BUNDLE = "parts.json"
+
+
+@dataclass(frozen=True)
+class Source:
+    """`policy` plays alone, and `priors` guides the search. One file may play several parts."""
+
+    name: str
+    parts: dict[Part, Path]
+    constants: SearchConfig
+    run: Run | None = None
+
+    def path(self, part: Part) -> Path:
+        """Raises AlphaGoError, with the command that makes it, if nothing plays the part."""
+        if part not in self.parts:
+            stage = "policy" if part == "priors" else part
+            advice = f". Make them with: {self.run.command(stage)}" if self.run else ""
+            raise AlphaGoError(f"{self.name} has no {stage} weights{advice}")
+        return self.parts[part]
+
+
+def find_source(source: str | None, size: int = 19) -> Source:
+    """Read a SOURCE. Without one, it is the shipped set that was trained nearest to `size`.
+
+    A stage's folder or a weights file plays every part that it can, and its run plays the rest.
+    """
+    if source is None:
+        return replace(_of_run(_shipped_set(size)), name="the shipped set", run=None)
+    path = Path(source).expanduser()
+    if not path.exists():
+        raise AlphaGoError(f"there is no run, stage or weights file {path}")
+    if (path / _BUNDLE).exists():
+        bundle = json.loads((path / _BUNDLE).read_text())
+        parts = {part: path / name for part, name in bundle["parts"].items()}
+        return Source(source, parts, SearchConfig(**bundle["constants"]))
+    if (path / CONFIG).exists():
+        return _of_run(path)
+    file = path / WEIGHTS if path.is_dir() else path
+    if not file.exists():
+        raise AlphaGoError(f"{path} is not a run, and holds no {WEIGHTS}")
+    runs = [folder for folder in file.resolve().parents[:3] if (folder / CONFIG).exists()]
+    in_run = runs and file.resolve().relative_to(runs[0]).parts[0] in STAGES
+    around = _of_run(runs[0]) if in_run else Source(source, {}, SearchConfig())
+    return replace(around, name=source, parts=around.parts | _parts_of(file))
+
+
+def players_of(run_folder: Path | str) -> list[str]:
+    """A spec for each player that the run has the weights for."""
+    run = Run.open(run_folder)
+    parts, path = find_source(str(run_folder)).parts, run.path
+    specs = []
+    if "priors" in parts and ("value" in parts or "rollout" in parts):
+        specs.append(f"search=search:{path},visits={run.config.tournament.visits}")
+    for stage in ("zero", SECOND_PASS, "reinforce", "policy"):
+        if (path / stage / WEIGHTS).exists():
+            specs.append(f"{stage}=policy:{path / stage}")
+    specs += [f"{kind}={kind}:{path}" for kind in ("value", "rollout") if kind in parts]
+    return [*specs, "random"]
+
+
+def files_of(source: str) -> dict[str, bytes]:
+    """Files by name, such that a folder of them is the same SOURCE on another machine."""
+    found = find_source(source)
+    names = {path: f"{part}.safetensors" for part, path in found.parts.items()}
+    bundle = {
+        "parts": {part: names[path] for part, path in found.parts.items()},
+        "constants": found.constants.model_dump(),
+    }
+    files = {name: path.read_bytes() for path, name in names.items()}
+    return files | {_BUNDLE: json.dumps(bundle).encode()}
+
+
+def _parts_of(file: Path) -> dict[Part, Path]:
+    description = read_description(file)
+    if description.architecture == "patterns":
+        return {"rollout": file}
+    parts: dict[Part, Path] = {"policy": file, "priors": file} if description.has_policy else {}
+    return parts | {"value": file} if description.has_value else parts
+
+
+def _of_run(path: Path) -> Source:
+    parts: dict[Part, Path] = {}
+    for stage in ("rollout", "reinforce", "policy", "value", "zero"):  # The later, the better.
+        if (path / stage / WEIGHTS).exists():
+            parts |= _parts_of(path / stage / WEIGHTS)
+    if (path / "policy" / WEIGHTS).exists():
+        parts["policy"] = path / "policy" / WEIGHTS
+    run = Run.open(path)
+    return Source(str(path), parts, run.config.search, run)
+
+
+def _shipped_set(size: int) -> Path:
+    sets = [path.parent for path in shipped("data").glob(f"*x*/{CONFIG}")]
+    if not sets:
+        raise AlphaGoError("no networks were installed: name a run, as in search:runs/demo")
+    return min(sets, key=lambda path: (abs(int(path.name.split("x")[0]) - size), path))

@@ -1,0 +1,107 @@
+"""Value positions, by the paper's recipe.
+
+Draw U. The supervised policy p_σ plays U − 1 moves, move U is uniformly random, and the reinforced
+policy p_ρ plays to the end. The position after the random move is kept with the result, and so may
+later ones be, since p_ρ plays out from those too.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alphago.console import say
+from alphago.networks.backends import open_evaluator
+from alphago.networks.evaluator import Evaluator
+from alphago.networks.weights import Weights, read_weights
+from alphago.players.lockstep import longest_game, play_in_step
+from alphago.records.splitting import split_of
+from alphago.records.table import GameTable
+from alphago.run.config import Config
+from alphago.run.folder import Run
+
+from .job import run_job
+
+SUPERVISED, UNIFORM, REINFORCED = range(3)
+MOST_GAMES_IN_STEP = 512
+
+
+@dataclass(frozen=True)
+class Recipe:
+    config: Config
+    supervised: Weights
+    reinforced: Weights
+
+    @cached_property
+    def policies(self) -> list[Evaluator | None]:
+        how = self.config.size, self.config.device, self.config.precision
+        return [open_evaluator(self.supervised, *how), None, open_evaluator(self.reinforced, *how)]
+
+
+def largest_u(size: int) -> int:
+    """450 in the paper, and about 1.25 times the number of points on other boards."""
+    return 450 if size == 19 else int(1.25 * size * size)
+
+
+def play_games(recipe: Recipe, numbers: range) -> GameTable:
+    """Play the games of these numbers. One that ends before move U is played again with a new U."""
+    config = recipe.config
+    randoms = {number: np.random.default_rng([config.seed, 4, number]) for number in numbers}
+    tables = []
+    while randoms:
+        drawing = list(randoms.values())
+        u = np.array([random.integers(1, largest_u(config.size) + 1) for random in drawing])
+        moves = np.arange(1, longest_game(config.size) + 1)
+        turns = (UNIFORM + np.sign(moves - u[:, None])).astype(np.int8)
+        games = play_in_step(config.size, config.komi, recipe.policies, turns, drawing)
+        plies = [
+            kept_plies(first, length, config.selfplay.positions, random)
+            for first, length, random in zip(u, games.lengths, drawing, strict=True)
+        ]
+        keys, kept = np.array(list(randoms), np.uint64), np.array([len(p) for p in plies], np.int32)
+        split = split_of(keys, config.data.validation, config.data.test)
+        games = replace(games, key=keys, split=split, kept=kept, plies=np.concatenate(plies))
+        tables.append(games.where(kept > 0))
+        randoms = {number: randoms[number] for number in keys[kept == 0].tolist()}
+    return GameTable.join(tables)
+
+
+def kept_plies(u: int, length: int, most: int, random: np.random.Generator) -> NDArray[np.int32]:
+    """The position after move U, and a few later ones.
+
+    Earlier plies are favoured, because few games have p_ρ in the opening, and all at the end.
+    """
+    if u >= length:
+        return np.empty(0, np.int32)
+    later = np.arange(u + 1, length)
+    wanted = min(most - 1, len(later), int((length - u) / 4))
+    order = np.argsort(random.exponential(size=len(later)) * np.exp(4 * later / length))
+    return np.append(u, np.sort(later[order[:wanted]])).astype(np.int32)
+
+
+def play(
+    run: Run, games: int | None = None, workers: int | None = None, ray: str | None = None
+) -> dict[str, Any]:
+    """Fill `RUN/selfplay` up to `games`, by default the configuration's, and return its summary."""
+    settings = run.config.selfplay
+    recipe = Recipe(
+        run.config, *(read_weights(run.weights(stage)) for stage in ("policy", "reinforce"))
+    )
+    run.begin("selfplay", ["policy", "reinforce"])
+    held = run_job(
+        run.folder("selfplay"),
+        title="selfplay",
+        games=games or settings.games,
+        minutes=0 if games else settings.minutes,
+        chunk=MOST_GAMES_IN_STEP,
+        play=play_games,
+        payload=recipe,
+        workers=workers,
+        ray=ray,
+    )
+    if run.summary("selfplay") == {"games": held}:
+        say("selfplay: done already. Raise --games to go on.")
+    run.finish("selfplay", {"games": held})
+    return {"games": held}

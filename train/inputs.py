@@ -1,0 +1,43 @@
+"""What a stage starts from: the positions of a dataset, and a network."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from alphago.errors import AlphaGoError
+from alphago.networks.architectures import build_network
+from alphago.networks.network import Network
+from alphago.networks.weights import Description, read_weights
+from alphago.records.positions import Positions
+from alphago.records.shards import read_shards, shard_paths
+from alphago.records.table import Split
+from alphago.run.folder import Run
+
+
+def read_splits(run: Run, stage: str) -> dict[Split, Positions]:
+    """A dataset's positions on each side of the split. Raises AlphaGoError if none is to train on."""
+    table = read_shards(shard_paths(run.require(stage)))
+    splits = {split: Positions(table.of(split), run.config.komi) for split in Split}
+    if not len(splits[Split.TRAIN]):
+        raise AlphaGoError(f"{run.folder(stage)} has no positions to train on: it needs more games")
+    return splits
+
+
+def starting_network(
+    run: Run, start: Path | None, *, has_policy: bool = True, has_value: bool = False
+) -> Network:
+    """The network in the weights file `start`, whatever its shape, or else a fresh one."""
+    shape, size = run.config.network, run.config.size
+    if not start:
+        fresh = Description(shape.architecture, size, shape.blocks, shape.channels)
+        return build_network(replace(fresh, has_policy=has_policy, has_value=has_value))
+    weights = read_weights(start)
+    old = weights.description
+    if old.architecture == "patterns":
+        raise AlphaGoError(f"{start} holds a rollout policy, and this stage trains a network")
+    if old.architecture == "paper":
+        if (old.size, old.has_value) != (size, has_value):
+            kind = "value" if has_value else "policy"
+            raise AlphaGoError(f"{start} is a `paper` network, but not a {size}×{size} {kind} one")
+        return build_network(old, weights.tensors)
+    new = replace(old, size=size, has_policy=has_policy, has_value=has_value)
+    return build_network(new, weights.tensors)

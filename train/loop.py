@@ -1,0 +1,184 @@
+"""The one training loop: budgets, devices, logs and checkpoints for every stage."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.utils.tensorboard import SummaryWriter
+
+from alphago.console import progress as progress_bar
+from alphago.console import say
+from alphago.errors import AlphaGoError
+from alphago.records.table import Split
+from alphago.run.budget import Training
+from alphago.run.folder import Run
+from alphago.run.stages import WEIGHTS
+from alphago.workers.pool import cores
+
+from .checkpoints import keep_checkpoint, restore_state, save_state
+from .optimizers import learning_rate, make_optimizers
+from .processes import Process, training_process
+from .task import Arrays, Figures, Task
+
+SECONDS_BETWEEN_SAVES = 30
+STEPS_BETWEEN_LOGS = 10
+SMOOTHING = 50
+"""Figures are running means over about this many steps."""
+
+
+def fit(
+    run: Run, stage: str, settings: Training, inputs: Sequence[str], make_task: Callable[[], Task]
+) -> dict[str, Any]:
+    """Train a stage, from where it stopped to the end of its budget, and return its summary.
+
+    `inputs` are the stages that it needs. Raises AlphaGoError if one is missing.
+    """
+    for earlier in inputs:
+        run.require(earlier)
+    summary = run.summary(stage)
+    is_done = summary and settings.spent(summary["steps"], summary["seconds"]) >= 1
+    if summary and is_done and (run.folder(stage) / WEIGHTS).exists():
+        say(f"{stage}: done already. Raise its steps or minutes to go on.")
+        return summary
+
+    with ExitStack() as stack:
+        process = stack.enter_context(training_process(run.config.device))
+        if process.leads:
+            stack.enter_context(run.working_on(stage))
+        torch.manual_seed(run.config.seed)
+        trainer = Trainer(make_task(), settings, run.folder(stage), process)
+        if process.leads:
+            run.begin(stage, inputs)
+        trainer.train(stage)
+        if not process.leads:
+            return {}
+        done = trainer.progress
+        summary = {"steps": done.steps, "seconds": done.seconds, "waiting": done.waiting}
+        summary |= {"train": done.figures, "test": trainer.task.measure(Split.TEST)}
+        run.finish(stage, summary)
+    return summary
+
+
+class Trainer:
+    """A task with its optimisers, restored from `folder` if it was there before."""
+
+    def __init__(self, task: Task, settings: Training, folder: Path, process: Process) -> None:
+        if settings.batch % process.share.of:
+            raise AlphaGoError(
+                f"{process.share.of} processes cannot share a batch of {settings.batch}"
+            )
+        self.task, self.settings, self.folder, self.process = task, settings, folder, process
+        task.to(process.device)
+        self._optimizers = make_optimizers(task.model, settings)
+        self.progress = restore_state(folder, task.model, self._optimizers)
+        self._shared_task = process.wrap(task)
+
+    @property
+    def spent(self) -> float:
+        return self.settings.spent(self.progress.steps, self.progress.seconds)
+
+    def train(self, title: str) -> None:
+        """Take steps until the budget is spent."""
+        done, leads, marks = self.progress, self.process.leads, self.settings.checkpoints
+        with ExitStack() as stack:
+            batches = stack.enter_context(closing(self._batches()))
+            if leads:
+                resuming = f", from step {done.steps}" if done.steps else ""
+                say(f"{title}: training on {self.process.device}{resuming}")
+                bar = stack.enter_context(progress_bar(title, 1, self.spent))
+                log = stack.enter_context(
+                    SummaryWriter(self.folder / "logs", purge_step=done.steps + 1)
+                )
+            saved = started = time.monotonic()
+            while (before := self.spent) < 1:
+                asked = time.monotonic()
+                arrays = next(batches)
+                done.waiting += time.monotonic() - asked
+                self.step(arrays)
+                now = time.monotonic()
+                done.seconds, started = self.process.leaders(done.seconds + now - started), now
+                if not leads:
+                    continue
+                at_mark = math.floor(self.spent * marks) > math.floor(before * marks)
+                if at_mark or done.steps % STEPS_BETWEEN_LOGS == 0:
+                    self._log(log, "train", done.figures | {"rate": self._rate()})
+                shown = "  ".join(f"{name} {x:.3f}" for name, x in list(done.figures.items())[:4])
+                bar.update(self.spent, f"step {done.steps}  {shown}")
+                if at_mark or now - saved > SECONDS_BETWEEN_SAVES:
+                    self.save(as_checkpoint=at_mark)
+                    saved = now
+                if at_mark:
+                    self._log(log, "validation", self.task.measure(Split.VALIDATION))
+
+    def step(self, arrays: Arrays) -> None:
+        """One update. Raises AlphaGoError, before any weight changes, if it is not finite."""
+        done = self.progress
+        self.task.zero_grad()
+        figures = self._accumulate_gradients(arrays)
+        gradients = [p.grad for p in self.task.parameters() if p.grad is not None]
+        self._require_finite([figures["loss"], *gradients])
+        for optimizer in self._optimizers:
+            optimizer.param_groups[0]["lr"] = self._rate()
+            optimizer.step()
+        done.steps += 1
+        for name, figure in figures.items():
+            mean = done.figures.get(name, figure.item())
+            done.figures[name] = mean + (figure.item() - mean) / min(done.steps, SMOOTHING)
+
+    def save(self, *, as_checkpoint: bool = False) -> None:
+        model = self.task.model
+        self._require_finite([parameter.detach() for parameter in model.parameters()])
+        if as_checkpoint:
+            keep_checkpoint(self.folder, model, self.progress.steps, self.settings.checkpoints)
+        save_state(self.folder, model, self._optimizers, self.progress)
+
+    def _accumulate_gradients(self, arrays: Arrays) -> Figures:
+        batch = self.task.on_device(arrays)
+        rows = max(len(tensor) for tensor in batch.values())
+        pieces = int(self.process.leaders(math.ceil(rows / self.task.micro_batch)))
+        totals: Figures = {}
+        for piece in range(pieces):
+            part = {name: x.tensor_split(pieces)[piece] for name, x in batch.items()}
+            weight = max(len(tensor) for tensor in part.values()) / rows
+            with self.process.autocast():
+                figures = self._shared_task(part)
+            (figures["loss"] * weight).backward()
+            totals = {
+                name: totals.get(name, 0) + x.detach() * weight for name, x in figures.items()
+            }
+        return totals
+
+    def _rate(self) -> float:
+        return learning_rate(self.settings, self.progress.steps, min(self.spent, 1))
+
+    def _require_finite(self, tensors: list[torch.Tensor]) -> None:
+        if not torch.stack([tensor.sum() for tensor in tensors]).isfinite().all():
+            raise AlphaGoError(
+                f"the loss turned to NaN or infinity at step {self.progress.steps + 1}. The last "
+                f"good state is kept in {self.folder}: lower the stage's rate, and run it again."
+            )
+
+    def _log(self, log: Any, group: str, figures: dict[str, float]) -> None:
+        for name, figure in figures.items():
+            log.add_scalar(f"{group}/{name}", figure, self.progress.steps)
+
+    def _batches(self) -> Generator[Arrays, None, None]:
+        """Each step's batch in turn. A GPU is fed by every core, and a CPU by one thread."""
+        steps, share = count(self.progress.steps), self.process.share
+        if not self.task.draws_ahead:
+            yield from (self.task.draw(step, share) for step in steps)
+        threads = 1 if self.process.device.type == "cpu" else max(cores() // share.of, 1)
+        with ThreadPoolExecutor(threads) as pool:
+            ahead = deque(
+                pool.submit(self.task.draw, next(steps), share) for _ in range(threads + 2)
+            )
+            for step in steps:
+                ahead.append(pool.submit(self.task.draw, step, share))
+                yield ahead.popleft().result()

@@ -1,0 +1,108 @@
+"""What a stage gives the shared loop: a model, batches, and a loss."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from alphago.networks.network import Model
+from alphago.records.positions import Indices, Positions, Sample
+from alphago.records.table import Split
+
+Arrays = dict[str, NDArray[Any]]
+Batch = dict[str, Tensor]
+Figures = dict[str, Tensor]
+
+MOST_POSITIONS = {Split.VALIDATION: 2_048, Split.TEST: 50_000}
+"""How many positions a stage measures on: at each checkpoint, and once at its end."""
+
+
+class Share(NamedTuple):
+    """Which part of each batch this process takes."""
+
+    rank: int = 0
+    of: int = 1
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.rank, None, self.of)
+
+
+class Task(nn.Module):
+    """One stage's learning problem.
+
+    A batch is a function of the seed and the step alone. So a step number is all the random state
+    and the place in the data that a checkpoint needs.
+    """
+
+    draws_ahead = True
+    """Whether batches may be drawn before the steps that precede them are taken."""
+    micro_batch = 2**31
+    """The most rows of a batch to hold activations for at once."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self.model = model
+
+    def draw(self, step: int, share: Share) -> Arrays:
+        """This process's part of a step's batch. It may be called on another thread."""
+        raise NotImplementedError
+
+    def forward(self, batch: Batch) -> Figures:
+        """The `loss` to descend, and any other figures to log, as means over the batch."""
+        raise NotImplementedError
+
+    def measure(self, split: Split) -> dict[str, float]:
+        """Figures on games that were not trained on."""
+        return {}
+
+    def on_device(self, arrays: Arrays) -> Batch:
+        device = next(self.parameters()).device
+        signed = {k: a.view(np.int64) if a.dtype == np.uint64 else a for k, a in arrays.items()}
+        tensors = {name: torch.from_numpy(array) for name, array in signed.items()}
+        if device.type == "cpu":
+            return tensors
+        return {name: x.pin_memory().to(device, non_blocking=True) for name, x in tensors.items()}
+
+    @torch.no_grad()
+    def average(
+        self, positions: Positions, split: Split, arrays: Callable[[Sample], Arrays]
+    ) -> dict[str, float]:
+        """The mean of each figure over some of the positions, and how many they were."""
+        indices = positions.spread(MOST_POSITIONS[split])
+        totals: dict[str, float] = defaultdict(float)
+        for chunk in chunks(indices, 128):
+            for name, figure in self(self.on_device(arrays(positions.draw(chunk)))).items():
+                totals[name] += float(figure) * len(chunk) / len(indices)
+        return totals | {"positions": len(indices)}
+
+
+def chunks(indices: Indices, length: int) -> Iterable[Indices]:
+    return (indices[start : start + length] for start in range(0, len(indices), length))
+
+
+class Shuffled:
+    """Goes through positions epoch after epoch, each in a new order and under new symmetries."""
+
+    def __init__(self, positions: Positions, batch: int, seed: int) -> None:
+        self.positions, self._batch, self._seed = positions, batch, seed
+        self._order = lru_cache(maxsize=2)(self._shuffle)
+
+    def draw(self, step: int, share: Share) -> Sample:
+        places = step * self._batch + np.arange(self._batch)
+        epochs, places = np.divmod(places, len(self.positions))
+        parts = [self._order(int(epoch))[places[epochs == epoch]] for epoch in np.unique(epochs)]
+        whole = self.positions.draw(
+            np.concatenate(parts), np.random.default_rng([self._seed, 1, step])
+        )
+        return Sample(self.positions, whole.indices[share.rows], whole.symmetries[share.rows])
+
+    def _shuffle(self, epoch: int) -> Indices:
+        order = np.arange(len(self.positions), dtype=np.uint32)
+        np.random.default_rng([self._seed, 0, epoch]).shuffle(order)
+        return order
