@@ -11,6 +11,7 @@ from alphago.errors import AlphaGoError
 from alphago.players.load import options_of
 from alphago.players.sources import Part, files_of, find_source
 from alphago.players.spec import Spec, parse_spec
+from alphago.records.sources import expanded
 
 _PARTS: dict[str, tuple[Part, ...]] = {
     "search": ("priors", "value", "rollout"),
@@ -100,7 +101,7 @@ def checkpoints_of(player: str, every: int = 1) -> list[Entrant]:
     spec = parse_spec(player)
     if spec.source is None or spec.kind not in _PARTS:
         raise AlphaGoError(f"{player} has no checkpoints: name a stage, as in policy:RUN/policy")
-    stage = Path(spec.source).expanduser()
+    stage = expanded(Path(spec.source))
     found = _numbered(stage, "checkpoints/step-*.safetensors")
     unit = "step" if found else "generation"
     if not (found := found or _numbered(stage, "*/weights.safetensors")):

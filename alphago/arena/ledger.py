@@ -1,7 +1,9 @@
 """A tournament's folder: its conditions, its players, and a line and a record for each game."""
 
 import re
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +16,7 @@ from alphago.arena.referee import Forfeit
 from alphago.arena.schedule import Fixture
 from alphago.errors import AlphaGoError
 from alphago.players.spec import parse_spec
-from alphago.run.files import read_json, write_bytes, write_json
+from alphago.run.files import exclusively, read_json, write_bytes, write_json
 
 VERSION = 1
 HEADER = "tournament.json"
@@ -87,7 +89,7 @@ _RESULT = TypeAdapter(Result)
 
 
 class Ledger:
-    """The games so far. Only the holder of the folder's lock may open it."""
+    """The games so far, as `open_ledger` gives them."""
 
     def __init__(self, folder: Path, conditions: Conditions) -> None:
         """Open or begin one. Raises AlphaGoError if it has games under other conditions."""
@@ -170,3 +172,15 @@ class Ledger:
                     f"line {number} of {path} is damaged. Delete it, and that game is played again"
                 )
             self.results.setdefault(result.fixture, result)
+
+
+@contextmanager
+def open_ledger(folder: Path, conditions: Conditions) -> Iterator[Ledger]:
+    """Hold the folder against other processes. A new one that is never saved is not left behind."""
+    is_new = not folder.exists()
+    with exclusively(folder):
+        try:
+            yield Ledger(folder, conditions)
+        finally:
+            if is_new and all(path.name.startswith(".") for path in folder.iterdir()):
+                shutil.rmtree(folder)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from alphago.arena.conditions import Conditions, parse_clock
 from alphago.arena.entrants import Entrant, enter
-from alphago.arena.ledger import Entry, Ledger, entries_of
+from alphago.arena.ledger import Entry, Ledger, entries_of, open_ledger
 from alphago.arena.openings import choose_openings
 from alphago.arena.report import write_report
 from alphago.arena.roster import Roster, play_fixture
@@ -21,7 +21,7 @@ from alphago.arena.table import live_table
 from alphago.console import say
 from alphago.errors import AlphaGoError, suggestion
 from alphago.go.game import Game
-from alphago.run.files import exclusively
+from alphago.records.sources import expanded
 from alphago.run.settings import parse
 from alphago.workers.pool import cores, open_pool
 
@@ -68,10 +68,9 @@ def run_tournament(
     conditions, positions = choose_openings(conditions, openings, (games + 1) // 2)
     workers = fair_workers(entrants, conditions, workers, ray)
     entries = entries_of(entrants, size)
-    folder = (out or under / _folder_name(conditions, entries)).expanduser()
+    folder = expanded(out or under / _folder_name(conditions, entries))
 
-    with exclusively(folder):
-        ledger = Ledger(folder, conditions)
+    with open_ledger(folder, conditions) as ledger:
         ledger.enter(entries)
         first, named = entrants[0].name, [entrant.name for entrant in entrants]
         if anchor and anchor[0] not in named + ledger.played():

@@ -126,9 +126,10 @@ def tournament(
 
 
 def _existing(folder: Path) -> "Run":
+    from alphago.records.sources import expanded
     from alphago.run.folder import CONFIG, Run
 
-    if not (folder.expanduser() / CONFIG).exists():
+    if not (expanded(folder) / CONFIG).exists():
         raise AlphaGoError(f"{folder} is not a run. Make one with: alphago pipeline {folder}")
     return Run.open(folder)
 

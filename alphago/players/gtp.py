@@ -11,6 +11,7 @@ from alphago.go.game import Game, Move
 from alphago.go.vertex import RESIGN, Colour, to_point, to_vertex
 from alphago.players.gtp_process import EngineError, GtpProcess, Refusal
 from alphago.players.player import Choice, Player
+from alphago.records.sources import expanded
 from alphago.run.settings import Settings
 from alphago.search.clock import Clock
 
@@ -127,8 +128,8 @@ def create(source: str | None, options: Options) -> Player:
     """Split the command as a shell would, and find its program. No shell runs it."""
     try:
         name, *arguments = shlex.split(source or "")
-        program = str(Path(name).expanduser()) if name.startswith("~") else name
-    except (ValueError, RuntimeError) as error:
+        program = str(expanded(Path(name))) if name.startswith("~") else name
+    except ValueError as error:
         raise AlphaGoError(f"cannot read the command {source}: {error}") from None
     if not (found := shutil.which(program) or shutil.which(program, path=_GAMES_FOLDER)):
         raise AlphaGoError(f"cannot start {name!r}: no such program, or it is not executable")

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -12,7 +13,7 @@ from alphago.arena import tournament
 from alphago.arena.conditions import Conditions
 from alphago.arena.entrants import enter
 from alphago.arena.tournament import fair_workers, run_tournament
-from alphago.records.sgf import read_games
+from alphago.records.sources import read_file
 
 TWO = ["a=random", "b=alphabeta,depth=1"]
 
@@ -31,7 +32,7 @@ def lines(standings):
 
 
 def game_of(standings, result):
-    return read_games((standings.folder / result.sgf).read_bytes())[0].game()
+    return read_file(standings.folder / result.sgf)[0].game()
 
 
 def test_a_round_robin_plays_each_opening_with_both_colours(play):
@@ -123,7 +124,7 @@ def test_changed_conditions_are_refused(play, change, complaint):
 def test_a_mistake_is_refused_before_the_first_game(play, tmp_path, mistake, complaint):
     with pytest.raises(AlphaGoError, match=complaint):
         play(**mistake)
-    assert not list(tmp_path.rglob("*.sgf"))
+    assert not (tmp_path / "out").exists()
 
 
 def test_an_engine_that_dies_at_once_is_refused_and_can_be_mended(play, tmp_path):
@@ -155,6 +156,19 @@ def test_workers_are_held_to_the_cores_only_when_time_decides(monkeypatch):
     assert fair_workers(enter(TWO), untimed, 16, None) == 16
     assert fair_workers(enter(TWO), timed, 16, None) == 4
     assert fair_workers(enter(["random", "gtp:engine"]), untimed, 16, None) == 4
+    assert fair_workers(enter(["random", "uct,visits=9,threads=2"]), untimed, 16, None) == 8
+    assert fair_workers(enter(["random", "uct,seconds=1,threads=2"]), untimed, 16, None) == 2
+    assert fair_workers(enter(["random", "uct,threads=3"]), untimed, None, None) == 1
+    with pytest.raises(AlphaGoError, match="on 5 threads"):
+        fair_workers(enter(["random", "uct,threads=5"]), untimed, 1, None)
+
+
+def test_a_record_has_the_win_rates_of_the_player_that_searches(play):
+    standings = play(["uct,visits=50", "random"], games=1)
+    record = sgf.Sgf_game.from_bytes((standings.folder / standings.results[0].sgf).read_bytes())
+    commented = [node for node in record.get_main_sequence()[1:] if node.has_property("C")]
+    assert {node.get_move()[0] for node in commented} == {"b"}
+    assert re.fullmatch(r"Black's win rate: \d+\.\d%", commented[0].get("C"))
 
 
 def test_names_stay_text_in_the_page_the_records_and_the_file_names(play):
