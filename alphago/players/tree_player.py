@@ -1,7 +1,7 @@
 """What `search` and `uct` share: a tree that follows the game, and a budget for each move."""
 
-import time
 from abc import abstractmethod
+from collections.abc import Callable
 from threading import Event
 
 import numpy as np
@@ -11,16 +11,21 @@ from pydantic import Field
 from alphago.core import Tree
 from alphago.go.game import Game
 from alphago.go.scoring import ownership
-from alphago.go.vertex import RESIGN, to_vertex
+from alphago.go.vertex import to_vertex
 from alphago.networks.evaluator import Evaluator
+from alphago.players.manners import AS_SAFE, Manners
 from alphago.players.player import Choice
 from alphago.players.thinker import Report, Thinker
 from alphago.run.settings import Settings
 from alphago.search.analysis import Analysis
 from alphago.search.clock import Clock
-from alphago.search.mcts import UNLIMITED, analysis_of, moves_since, run_search
+from alphago.search.mcts import UNLIMITED, moves_since, run_search
+from alphago.search.thought import Thought
+from alphago.search.timing import Allowance, Timer, allowance
 
 DEFAULT_SECONDS = 5
+BEFORE_TIDYING = 2 / 3
+"""The share of a move's budget after which, when far ahead, it leaves wasteful moves alone."""
 
 
 class TreeOptions(Settings):
@@ -53,6 +58,13 @@ class TreePlayer(Thinker):
     def evaluator(self, size: int) -> Evaluator | None:
         return None
 
+    def descend(self, tree: Tree, visits: int, keep_going: Callable[[], bool]) -> None:
+        """Make so many visits, or fewer if `keep_going` says so."""
+        evaluator, threads = self.evaluator(tree.position().size), self.options.threads
+        run_search(
+            tree, evaluator, visits, threads=threads, batch=self.batch, keep_going=keep_going
+        )
+
     def reset(self, seed: int) -> None:
         self._random = np.random.default_rng([self.options.seed, seed % 2**64])
         self._rooted: tuple[Game, Tree] | None = None
@@ -67,36 +79,14 @@ class TreePlayer(Thinker):
         report: Report | None = None,
         interval: float = 0.2,
     ) -> Analysis:
-        started = reported = time.monotonic()
-        tree = self._tree_at(game)
-
-        def keep_going() -> bool:
-            nonlocal reported
-            now = time.monotonic()
-            if report and now - reported >= interval:
-                reported = now
-                report(analysis_of(tree, game.size))
-            if visits is None and seconds is None and tree.bytes >= self.options.memory * 2**20:
-                return False
-            return not (stop and stop.is_set()) and (seconds is None or now - started < seconds)
-
-        evaluator, threads = self.evaluator(game.size), self.options.threads
-        run_search(
-            tree,
-            evaluator,
-            visits or UNLIMITED,
-            threads=threads,
-            batch=self.batch,
-            keep_going=keep_going,
-        )
-        analysis = analysis_of(tree, game.size)
-        if report:
-            report(analysis)
-        return analysis
+        thought = self._begin(game, visits, seconds, stop, report, interval)
+        thought.tree.bar(Manners(game, thought.timer.usual).barred)
+        thought.run()
+        return thought.finish()
 
     def analyze(self, game: Game) -> Analysis:
-        visits = self.options.visits
-        return self.think(game, visits=visits, seconds=None if visits else self._seconds(None))
+        visits, seconds = self.options.visits, self.options.seconds or DEFAULT_SECONDS
+        return self.think(game, visits=visits, seconds=None if visits else seconds)
 
     def choose(
         self,
@@ -109,20 +99,49 @@ class TreePlayer(Thinker):
         interval: float = 0.2,
     ) -> Choice:
         visits = visits or self.options.visits
-        seconds = None if visits else self._seconds(clock)
-        analysis = self.think(
-            game, visits=visits, seconds=seconds, stop=stop, report=report, interval=interval
-        )
-        rate = analysis.candidates[0].win_rate if analysis.candidates else analysis.win_rate
-        if 2 * rate - 1 < self.resign_below(game.size):
-            return Choice(RESIGN, rate)
-        return Choice(to_vertex(self._tree_at(game).best_move(), game.size), rate)
+        seconds = None if visits else self._time(game, clock)
+        thought = self._begin(game, visits, seconds, stop, report, interval)
+        tree, manners = thought.tree, Manners(game, thought.timer.usual)
+        tree.bar(manners.barred)
+        if manners.wins_by_passing and not visits:
+            thought.finish()
+            return Choice("pass", 1.0)
+
+        wasteful = manners.wasteful(thought.run(BEFORE_TIDYING))
+        untidy = _best(tree, game.size)
+        tree.bar(manners.barred + wasteful)
+        thought.run()
+        move, rate = _best(tree, game.size)
+        if wasteful and rate < untidy[1] - AS_SAFE:
+            move, rate = untidy
+        tree.bar(manners.barred)
+        thought.finish()
+        return Choice(manners.final_say(move, rate, self.resign_below(game.size)), rate)
 
     def ownership(self, game: Game) -> NDArray[np.float32]:
         return ownership(game)
 
-    def _seconds(self, clock: Clock | None) -> float:
-        return self.options.seconds or (clock.limit / 30 if clock else DEFAULT_SECONDS)
+    def _time(self, game: Game, clock: Clock | None) -> Allowance | float:
+        """Given `seconds` are cut short only where the clock could not bear them."""
+        given = self.options.seconds
+        if clock is None:
+            return given or DEFAULT_SECONDS
+        allowed = allowance(clock, game)
+        return min(given, allowed.longest) if given else allowed
+
+    def _begin(
+        self,
+        game: Game,
+        visits: int | None,
+        seconds: Allowance | float | None,
+        stop: Event | None,
+        report: Report | None,
+        interval: float,
+    ) -> Thought:
+        self.prepare(game.size)
+        timer = Timer(seconds)
+        tree, most_bytes = self._tree_at(game), self.options.memory * 2**20
+        return Thought(tree, self.descend, visits, timer, most_bytes, stop, report, interval)
 
     def _tree_at(self, game: Game) -> Tree:
         if self._rooted and (moves := moves_since(self._rooted[0], game)) is not None:
@@ -133,3 +152,10 @@ class TreePlayer(Thinker):
             tree = self.plant(game, int(self._random.integers(2**63)))
         self._rooted = game.copy(), tree
         return tree
+
+
+def _best(tree: Tree, size: int) -> tuple[str, float]:
+    """The move to play, and its win rate."""
+    root = tree.report()
+    q = root.moves[0].q if root.moves else root.q
+    return to_vertex(tree.best_move(), size), min(max((q + 1) / 2, 0.0), 1.0)

@@ -38,6 +38,7 @@ void Tree::bar(std::span<const Point> moves) {
   transfer(root_->children, barred_.children, [&](const auto& c) { return !is_barred[c->move]; });
   transfer(root_->untried, barred_.untried, [&](Untried edge) { return !is_barred[edge.move]; });
   for (const auto& child : barred_.children) credit(*root_, *child, -1);
+  root_->put_likeliest_last();
 }
 
 void Tree::lift_bar() {
