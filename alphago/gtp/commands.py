@@ -90,18 +90,18 @@ def set_free_handicap(gtp: Context, *vertices: str) -> None:
 
 
 def loadsgf(gtp: Context, first: str, *rest: str) -> None:
-    from alphago.records.sgf import read_games  # Its libraries would slow the launch.
+    from alphago.records.sources import read_file  # Its libraries would slow the launch.
 
     words, moves = [first, *rest], None
     if rest and rest[-1].lstrip("+-").isdigit():
         moves = max(integer(words.pop(), least=0) - 1, 0)
     path = Path(" ".join(words))
     try:
-        if not path.is_file():
-            raise AlphaGoError("there is no such file")
-        gtp.engine.begin(read_games(path.read_bytes())[0].game(moves))
+        if not path.is_file():  # A pipe or a folder could keep the engine busy for ever.
+            raise AlphaGoError(f"there is no file {path}")
+        gtp.engine.begin(read_file(path)[0].game(moves))
     except (AlphaGoError, OSError) as error:
-        log(f"{path}: {error}")
+        log(str(error))
         raise AlphaGoError("cannot load file") from None
 
 

@@ -7,7 +7,7 @@ from alphago.console import say
 from alphago.errors import AlphaGoError
 from alphago.players.player import Player
 from alphago.players.thinker import as_thinker
-from alphago.records.sgf import read_games
+from alphago.records.sources import read_file
 from alphago.run.files import write_bytes
 from alphago.study.analyze import Review, review_game
 from alphago.study.analyze_picture import draw_review
@@ -22,11 +22,9 @@ class ReviewFiles(NamedTuple):
 
 def review_file(path: Path, player: Player, out: Path | None = None) -> ReviewFiles:
     """Review the file's first game. Writes `out`, by default NAME.reviewed.sgf, and a PNG by it."""
-    original = path.read_bytes()
-    try:
-        record, *others = read_games(original)
-    except AlphaGoError as error:
-        raise AlphaGoError(f"{path}: {error}") from None
+    if not path.is_file():
+        raise AlphaGoError(f"there is no file {path}")
+    record, *others = read_file(path)
     sgf = out or path.with_suffix(".reviewed.sgf")
     if sgf.suffix.lower() != ".sgf" or sgf.is_dir():
         raise AlphaGoError(f"the review goes in a file whose name ends in .sgf, not in {sgf}")
@@ -41,6 +39,6 @@ def review_file(path: Path, player: Player, out: Path | None = None) -> ReviewFi
 
     review = review_game(record, as_thinker(player))
     title = f"● {record.black[:30] or 'Black'}   ○ {record.white[:30] or 'White'}"
-    write_bytes(sgf, reviewed_sgf(original, record, review))
+    write_bytes(sgf, reviewed_sgf(path.read_bytes(), record, review))
     write_bytes(picture, draw_review(review, f"{title}   {record.result[:20]}"))
     return ReviewFiles(review, sgf, picture)
