@@ -30,6 +30,10 @@ class Options(TreeOptions, DeviceOptions, SearchConfig):
     """How many leaves a thread evaluates at once. 0 leaves it to the back end."""
     cache: float = Field(64, ge=0, le=2**24)
     """The megabytes of the cache of evaluations."""
+    ray: str = ""
+    """The address of a Ray cluster, whose cores then evaluate the leaves."""
+    actors: int = Field(0, ge=0)
+    """The most cores of that cluster to use. 0 takes them all."""
 
 
 @dataclass(frozen=True)
@@ -126,4 +130,8 @@ class SearchPlayer(TreePlayer):
 
 
 def create(source: str | None, options: Options) -> Player:
+    if options.ray:
+        from alphago.players.distributed import DistributedPlayer
+
+        return DistributedPlayer(source, options)
     return SearchPlayer(source, options)

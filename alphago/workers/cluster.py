@@ -22,6 +22,8 @@ except ImportError:
         'a cluster needs Ray. In a clone of alphago, run: pip install ".[cluster]"'
     ) from None
 
+__all__ = ["ClusterPool", "check_version", "explaining_failure", "join", "node_cores", "ray"]
+
 _SECONDS_BETWEEN_COUNTS = 2
 _SECONDS_TO_CONNECT = 5
 
@@ -52,9 +54,10 @@ def join(address: str) -> bool:
     return True
 
 
-def cluster_cores() -> int:
-    """The cores of the nodes that are alive."""
-    return int(ray.cluster_resources().get("CPU", 0))
+def node_cores() -> dict[str, int]:
+    """The number of cores of each node that is alive, by its ID."""
+    alive = (node for node in ray.nodes() if node["Alive"])
+    return {node["NodeID"]: int(node["Resources"].get("CPU", 0)) for node in alive}
 
 
 def check_version(driver: str) -> None:
@@ -70,7 +73,7 @@ class ClusterPool(Pool):
         super().__init__()
         self._joined = join(address)
         self._limit = limit
-        self._cores, self._counted = cluster_cores(), time.monotonic()
+        self._cores, self._counted = sum(node_cores().values()), time.monotonic()
         self._parcels: dict[str, Any] = {}
         self._remote = ray.remote(num_cpus=1, max_retries=0)(_perform)
         if not self._cores:
@@ -79,7 +82,7 @@ class ClusterPool(Pool):
     @property
     def workers(self) -> int:
         if time.monotonic() - self._counted > _SECONDS_BETWEEN_COUNTS:
-            self._cores, self._counted = cluster_cores(), time.monotonic()
+            self._cores, self._counted = sum(node_cores().values()), time.monotonic()
         return max(min(self._cores, self._limit or self._cores), 1)
 
     def map(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[tuple[T, R]]:
@@ -101,7 +104,7 @@ class ClusterPool(Pool):
                     continue
                 task, attempt = running.pop(ready[0])
                 try:
-                    with _explaining_failure():
+                    with explaining_failure():
                         outcome = ray.get(ready[0])
                 except ray.exceptions.RayError as error:
                     running[self._submit(function, task)] = task, _next_attempt(attempt, error)
@@ -133,13 +136,15 @@ def _perform(version: str, call: bytes, shared: dict[str, Any]) -> bytes:
 
 
 @contextmanager
-def _explaining_failure() -> Iterator[None]:
-    """A task's own errors come back in its outcome, so one that Ray reports is in the set-up."""
+def explaining_failure() -> Iterator[None]:
+    """Turn an error in setting up work on a node into a message. Ray's own errors pass."""
     try:
         yield
     except ray.exceptions.RayTaskError as error:
         cause = str(error.cause).strip().splitlines()[-1]
-        raise AlphaGoError(f"every node needs the same alphago as this one: {cause}") from None
+        raise AlphaGoError(
+            f"a node failed: {cause}. Each needs the same alphago as this one"
+        ) from None
 
 
 def _next_attempt(attempt: int, error: Exception) -> int:
