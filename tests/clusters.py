@@ -1,4 +1,4 @@
-"""Real Ray clusters for tests, each in a network namespace in which only the loopback exists.
+"""Real Ray clusters and `torchrun` for tests, in a network namespace that has only the loopback.
 
 Ray's defaults report usage and look for cloud metadata. So a test marked `@sealed` runs itself
 again inside a namespace, with those switched off, and only there may it call `two_nodes`.
@@ -17,6 +17,8 @@ import chores
 import pytest
 
 NODE = {"num_cpus": 1, "num_gpus": 0, "object_store_memory": 80 << 20}
+
+needs_ray = pytest.mark.skipif(not importlib.util.find_spec("ray"), reason="Ray is not installed")
 
 _INSIDE = "ALPHAGO_TEST_SEALED"
 # The namespace of process numbers sees to it that no process of Ray's outlives the test.
@@ -56,6 +58,7 @@ def sealed(test):
 def two_nodes():
     """A head and one more node, of one core each. Yields the cluster and that node."""
     assert _INSIDE in os.environ
+    import ray
     from ray.cluster_utils import Cluster
 
     quick_to_notice_death = {
@@ -68,13 +71,12 @@ def two_nodes():
         cluster.add_node(**NODE, include_dashboard=False, _system_config=quick_to_notice_death)
         yield cluster, cluster.add_node(**NODE)
     finally:
+        ray.shutdown()
         cluster.shutdown()
 
 
 @functools.cache
 def _obstacle():
-    if importlib.util.find_spec("ray") is None:
-        return "Ray is not installed"
     try:
         trial = subprocess.run([*_SEAL, "true"], capture_output=True, text=True)
     except OSError as error:

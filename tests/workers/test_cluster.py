@@ -4,7 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import chores
 import pytest
 from alphago.selfplay.job import Job
-from clusters import NODE, sealed, two_nodes
+from clusters import NODE, needs_ray, sealed, two_nodes
+
+pytestmark = needs_ray
 
 from alphago.errors import AlphaGoError
 from alphago.workers.pool import open_pool

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from alphago.selfplay.search import play
+from alphago.selfplay.search_games import returns
+from zero_runs import tiny_run
+
+from alphago.errors import AlphaGoError
+from alphago.go.game import Game, from_actions, position_of
+from alphago.networks.lineage import first_weights
+from alphago.networks.planes import legal
+from alphago.networks.weights import write_weights
+from alphago.records.positions import Positions
+from alphago.records.shards import read_shards, shard_paths
+from alphago.run.stages import WEIGHTS
+
+
+def games_of(run, games=12, workers=1):
+    assert play(run, games, workers) == {"games": games}
+    return read_shards(shard_paths(run.folder("search")))
+
+
+@pytest.mark.parametrize("root", ["gumbel", "puct"])
+def test_games_are_legal_and_finished_and_teach_only_legal_moves(tmp_path, root):
+    table = games_of(tiny_run(tmp_path, f"zero.root={root}", "zero.resign=-0.1"))
+    for i, actions in enumerate(np.split(table.actions, table.starts[1:])):
+        game = Game(5, float(table.komi[i]))
+        for move in from_actions(actions):
+            game.play(move.point)
+        assert game.is_over
+        assert table.result[i] == np.sign(game.score())
+        assert (table.owners[i] == position_of(game).owners().ravel()).all()
+
+    positions = Positions(table)
+    sample = positions.draw(np.arange(len(positions)), np.random.default_rng(0))
+    assert sample.targets().sum(1) == pytest.approx(1, abs=0.01)
+    assert not sample.targets()[:, :-1][~legal(sample.encode()[0])].any()
+
+
+def test_a_game_depends_on_its_number_and_not_on_who_plays_it(tmp_path):
+    alone = games_of(tiny_run(tmp_path / "a", "zero.in_step=1"))
+    together = games_of(tiny_run(tmp_path / "b"), workers=2)
+    assert np.array_equal(alone.actions, together.actions)
+    assert len({game.tobytes() for game in np.split(alone.actions, alone.starts[1:])}) == 12
+
+
+def test_only_full_searches_are_kept(tmp_path):
+    table = games_of(tiny_run(tmp_path, "zero.full_share=0.25", "zero.resign=-1"))
+    assert table.kept.sum() / table.lengths.sum() == pytest.approx(0.25, abs=0.08)
+
+
+def test_a_decided_game_is_finished_without_search_unless_it_plays_on(tmp_path):
+    hasty = games_of(tiny_run(tmp_path / "a", "zero.resign=-0.01", "zero.play_on=0"))
+    patient = games_of(tiny_run(tmp_path / "b", "zero.resign=-0.01", "zero.play_on=1"))
+    assert (hasty.kept < hasty.lengths).any()
+    assert not hasty.doubters.any()
+    assert (patient.kept == patient.lengths).all()
+    assert patient.doubters.any()
+
+
+def test_with_a_horizon_of_one_the_value_target_is_the_movers_result(tmp_path):
+    table = games_of(tiny_run(tmp_path, "zero.horizon=1"))
+    positions = Positions(table)
+    assert np.array_equal(table.values, positions.draw(np.arange(len(positions))).results())
+
+
+def test_returns_blend_each_outlook_with_those_after_it():
+    assert returns([0.0, 0.5], result=1, horizon=0.5) == [0.375, 0.75]
+
+
+def test_a_supervised_run_plays_once_it_has_networks(tmp_path):
+    run = tiny_run(tmp_path, "method=supervised")
+    with pytest.raises(AlphaGoError, match="alphago train policy"):
+        play(run, 2, workers=1)
+    weights = first_weights(run)
+    run.save()
+    for stage in ("policy", "value"):
+        write_weights(run.folder(stage) / WEIGHTS, weights)
+    assert len(games_of(run, 2)) == 2

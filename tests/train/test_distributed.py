@@ -1,0 +1,41 @@
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+from alphago.selfplay.search import best_searcher, play_games
+from alphago.train.policy import train
+from clusters import sealed
+from zero_runs import flat, tiny_run
+
+from alphago.networks.devices import processor_has_bf16
+from alphago.networks.lineage import first_weights
+from alphago.networks.weights import read_weights, write_weights
+from alphago.records.shards import write_shard
+
+TORCHRUN = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
+
+
+@sealed
+def test_two_processes_train_the_same_weights_as_one_with_the_joint_batch(tmp_path):
+    start = tmp_path / "start.safetensors"
+    budget = "policy.steps=12", "policy.minutes=0", "policy.batch=32", "policy.checkpoints=1"
+    descent = "policy.optimizer=sgd", "policy.schedule=halving", "policy.rate=0.05"
+    one = tiny_run(tmp_path / "one", *budget, *descent, f"policy.start={start}", "device=cpu")
+    write_weights(start, first_weights(one))
+    one.save()
+    games = play_games((one.config, best_searcher(one)), range(4))
+    as_records = replace(games, kept=None, plies=None, targets=None, values=None)
+    write_shard(one.folder("data") / "games.h5", as_records)
+    two = shutil.copytree(one.path, tmp_path / "two")
+
+    train(one)
+    command = [*TORCHRUN, "--master-addr=127.0.0.1", "-m", "alphago", "train", "policy", two]
+    subprocess.run(command, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"}, check=True)
+
+    paths = start, one.weights("policy"), two / "policy/weights.safetensors"
+    before, alone, together = (flat(read_weights(path)) for path in paths)
+    difference = np.linalg.norm(together - alone) / np.linalg.norm(alone - before)
+    assert difference < (0.05 if processor_has_bf16() else 1e-4)  # Of the distance travelled.
