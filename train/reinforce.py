@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from alphago.core import play_out
 from alphago.networks.backends import open_evaluator
 from alphago.networks.network import NEVER, Network
+from alphago.networks.patterns import uniform_rollout
 from alphago.networks.planes import sensible
 from alphago.networks.weights import read_weights
-from alphago.records.positions import Positions
+from alphago.records.positions import Positions, Sample
 from alphago.records.table import Split
 from alphago.run.folder import Run
 from alphago.run.stages import SECOND_PASS
@@ -42,11 +44,11 @@ class Reinforce(Task):
 
     def __init__(self, run: Run, network: Network, sparring: Sparring) -> None:
         super().__init__(network)
-        self.config, self.sparring, self.baseline = run.config, sparring, None
+        self.config, self.sparring, self.value = run.config, sparring, None
         self.micro_batch = 512 * 81 // run.config.size**2
         if run.config.reinforce.baseline == "value":
             value = read_weights(run.weights("value"))
-            self.baseline = open_evaluator(value, run.config.size, run.config.device)
+            self.value = open_evaluator(value, run.config.size, run.config.device)
 
     def draw(self, step: int, share: Share) -> Arrays:
         settings = self.config.reinforce
@@ -55,27 +57,31 @@ class Reinforce(Task):
         positions = Positions(games)
         sample = positions.draw(learners_moves(positions, settings.positions, random), random)
         planes, komi = sample.encode()
-        z = sample.results()
-        advantage = z - self.baseline(planes, komi).values if self.baseline else z.copy()
-        if settings.centre:
-            for colour in np.unique(sample.colours()):
-                advantage[sample.colours() == colour] -= advantage[
-                    sample.colours() == colour
-                ].mean()
+        advantage = sample.results() - self.baseline(sample, random)
         arrays = {
             "planes": planes,
             "komi": komi,
             "allowed": sensible(planes),
             "move": sample.moves(),
         }
-        return arrays | {"advantage": advantage, "z": z}
+        teaches = advantage != 0 if advantage.any() else slice(None)
+        return {name: array[teaches] for name, array in (arrays | {"advantage": advantage}).items()}
+
+    def baseline(self, sample: Sample, random: np.random.Generator) -> NDArray[np.float32]:
+        """v(s). On the first pass it is zero, except where the game is plainly decided."""
+        if self.value:
+            return self.value(*sample.encode()).values
+        if not (count := self.config.reinforce.playouts):
+            return np.zeros(len(sample.indices), np.float32)
+        leads = play_out(uniform_rollout(), sample.positions, count, int(random.integers(2**63)))
+        return np.asarray(np.trunc(np.sign(leads).mean(1)) * sample.colours(), np.float32)
 
     def forward(self, batch: Batch) -> Figures:
-        return policy_gradient(self.model, batch) | {"wins": (batch["z"].mean() + 1) / 2}
+        return policy_gradient(self.model, batch)
 
     def measure(self, split: Split) -> dict[str, float]:
-        """The share of games won against the policy that it started as, both sampling."""
-        games = self.sparring.play_first_self(self.model.weights(), is_final=split == Split.TEST)
+        """The share of games won against the policy that it started from, both sampling."""
+        games = self.sparring.play_origin(self.model.weights(), is_final=split == Split.TEST)
         wins = (np.mean(games.result * learners_colour(games.key)) + 1) / 2
         return {"wins": float(wins), "games": len(games)}
 
@@ -102,6 +108,9 @@ def train(run: Run, workers: int | None = None, ray: str | None = None) -> dict[
 
         def make_task() -> Task:
             network = starting_network(run, settings.start_path or run.weights("policy"))
-            return Reinforce(run, network, Sparring(run.config, run.folder(stage) / "pool", pool))
+            sparring = Sparring(run.config, run.folder(stage) / "pool", pool, network.weights())
+            if not settings.start:
+                network.sharpen(settings.temperature)
+            return Reinforce(run, network, sparring)
 
         return fit(run, stage, settings, inputs, make_task)

@@ -64,8 +64,9 @@ def play_bout(bout: Bout) -> GameTable:
 class Sparring:
     """Keeps the pool of earlier selves in `folder`, and has the workers play against them."""
 
-    def __init__(self, config: Config, folder: Path, workers: Pool) -> None:
+    def __init__(self, config: Config, folder: Path, workers: Pool, origin: Weights) -> None:
         self._config, self._folder, self._workers = config, folder, workers
+        self._origin = workers.share(Side(origin, config))
         self._selves: dict[int, Shared[Side]] = {}
 
     def play_pool(self, learner: Weights, step: int, share: "Share") -> GameTable:
@@ -79,23 +80,22 @@ class Sparring:
         member = int(random.choice(range(0, step + 1, settings.pool_every)))
         count = settings.batch // share.of
         first = step * settings.batch + share.rank * count
-        return self._play(learner, member, range(first, first + count))
-
-    def play_first_self(self, learner: Weights, *, is_final: bool) -> GameTable:
-        """Games that are not learned from, against the pool's first member."""
-        count = self._config.reinforce.batch * (_BATCHES_IN_THE_FINAL_MATCH if is_final else 1)
-        return self._play(
-            learner, 0, range(_MEASURING * (1 + is_final), _MEASURING * (1 + is_final) + count)
-        )
-
-    def _play(self, weights: Weights, member: int, numbers: range) -> GameTable:
         if member not in self._selves:
             side = Side(read_weights(self._path(member)), self._config)
             self._selves[member] = self._workers.share(side)
+        return self._play(learner, self._selves[member], range(first, first + count))
+
+    def play_origin(self, learner: Weights, *, is_final: bool) -> GameTable:
+        """Games that are not learned from, against the policy that the stage started from."""
+        count = self._config.reinforce.batch * (_BATCHES_IN_THE_FINAL_MATCH if is_final else 1)
+        first = _MEASURING * (1 + is_final)
+        return self._play(learner, self._origin, range(first, first + count))
+
+    def _play(self, weights: Weights, opponent: Shared[Side], numbers: range) -> GameTable:
         learner = self._workers.share(Side(weights, self._config))
         each = -(-len(numbers) // max(self._workers.workers, 1))
         parts = [numbers[start : start + each] for start in range(0, len(numbers), each)]
-        bouts = [Bout(learner, self._selves[member], part) for part in parts]
+        bouts = [Bout(learner, opponent, part) for part in parts]
         played = {bout.numbers: games for bout, games in self._workers.map(play_bout, bouts)}
         return GameTable.join([played[part] for part in parts])
 

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from alphago import __version__
-from alphago.cli import analyze, data, gtp, play, stages, tournament
+from alphago.cli import analyze, data, gtp, play, stages, study, tournament
 from alphago.errors import AlphaGoError
 
 INTERRUPTED = 130
@@ -40,10 +40,12 @@ def build_app() -> typer.Typer:
     app.add_typer(data.app, name="data")
     app.command()(stages.train)
     app.command()(stages.selfplay)
+    app.command()(study.evaluate)
     app.command()(tournament.tournament)
     app.command()(gtp.gtp)
     app.command()(play.play)
     app.command()(analyze.analyze)
+    app.command()(study.bench)
     return app
 
 

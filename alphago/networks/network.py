@@ -45,6 +45,10 @@ class Network(Model):
     def forward(self, planes: Tensor, komi: Tensor) -> Outputs:
         raise NotImplementedError
 
+    def sharpen(self, temperature: float) -> None:
+        """Divide the logits of the moves by a temperature, for good."""
+        raise NotImplementedError
+
 
 def as_tensor(planes: Planes) -> Tensor:
     """Packed planes as int64, because torch does little with uint64."""

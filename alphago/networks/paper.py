@@ -37,6 +37,10 @@ class PaperPolicy(Network):
         logits = nn.functional.pad(moves, (0, 1), value=NEVER)
         return Outputs(logits, torch.zeros_like(komi), torch.zeros_like(moves))
 
+    def sharpen(self, temperature: float) -> None:
+        self.head.weight.data /= temperature
+        self.bias.data /= temperature
+
 
 class PaperValue(Network):
     """v_θ: the tower, a 1×1 filter, a dense layer and one unit. It knows only its own komi."""

@@ -93,6 +93,10 @@ class Residual(Network):
             torch.cat([moves, passing[:, None]], 1).float(), value.float(), ownership.float()
         )
 
+    def sharpen(self, temperature: float) -> None:
+        self.points.weight.data[0] /= temperature
+        self.points.bias.data[0] /= temperature
+
     def fold(self) -> Self:
         """Normalise the filters once and for all. The network can then no longer be trained."""
         for layer in self.modules():

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from alphago.console import say
 from alphago.errors import AlphaGoError
+from alphago.networks.devices import resolve_device
+from alphago.networks.weights import read_description
 from alphago.pipeline.stages import Summary, build_data, describe, selfplay, train
 from alphago.run.folder import Run
 
@@ -18,6 +20,7 @@ def run_stages(
             "the second pass is not part of the pipeline. Run it afterwards with: "
             + run.command("reinforce-baseline")
         )
+    _check_ahead(run)
     stages: dict[str, Callable[[], Summary]] = {
         "data": lambda: build_data(run, sources, workers),
         "policy": lambda: train(run, "policy"),
@@ -31,3 +34,12 @@ def run_stages(
         summaries[name] = run_stage()
         say(f"[{number}/{len(stages)}] {name}: {describe(name, summaries[name])}")
     return summaries
+
+
+def _check_ahead(run: Run) -> None:
+    """Refuse now what a later stage would refuse after hours."""
+    config = run.config
+    resolve_device(config.device)
+    for stage in config.policy, config.rollout, config.reinforce, config.value:
+        if stage.start_path:
+            read_description(stage.start_path)

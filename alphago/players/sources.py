@@ -9,6 +9,7 @@ from alphago.errors import AlphaGoError
 from alphago.networks.weights import read_description
 from alphago.run.config import SearchConfig
 from alphago.run.config_files import shipped
+from alphago.run.files import expanded
 from alphago.run.folder import CONFIG, Run
 from alphago.run.stages import SECOND_PASS, STAGES, WEIGHTS
 
@@ -41,7 +42,7 @@ def find_source(source: str | None, size: int = 19) -> Source:
     """
     if source is None:
         return replace(_of_run(_shipped_set(size)), name="the shipped set", run=None)
-    path = Path(source).expanduser()
+    path = expanded(source)
     if not path.exists():
         raise AlphaGoError(f"there is no run, stage or weights file {path}")
     if (path / _BUNDLE).exists():

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from alphago.run.files import expanded
 from alphago.run.settings import Settings
 
 
@@ -36,7 +37,7 @@ class Training(Settings):
 
     @property
     def start_path(self) -> Path | None:
-        return Path(self.start).expanduser() if self.start else None
+        return expanded(self.start) if self.start else None
 
     def spent(self, steps: int, seconds: float) -> float:
         """The share of the budget that this much work uses."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from alphago.errors import AlphaGoError, suggestion
+from alphago.run.files import expanded
 from alphago.run.settings import flatten
 
 
@@ -19,7 +20,7 @@ def shipped(folder: str) -> Path:
 def find_config(name: str) -> Path:
     """The file that `--config` means: a shipped configuration by name, or else a path."""
     named = {path.stem: path for path in sorted(shipped("configs").glob("*.toml"))}
-    path = named.get(name, Path(name).expanduser())
+    path = named.get(name, expanded(name))
     if not path.is_file():
         raise AlphaGoError(f"there is no configuration or file {name!r}. {suggestion(name, named)}")
     return path

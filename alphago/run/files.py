@@ -12,6 +12,14 @@ from filelock import FileLock, Timeout
 from alphago.errors import AlphaGoError
 
 
+def expanded(path: Path | str) -> Path:
+    """The path with any `~` as the home folder. A name such as `~draft.sgf` stays as it is."""
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        return Path(path)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary name to write to, which becomes `path` if the block succeeds."""

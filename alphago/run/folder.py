@@ -13,7 +13,7 @@ import tomli_w
 from alphago.errors import AlphaGoError
 from alphago.run.config import Config
 from alphago.run.config_files import find_config, overlay, read_assignments, read_toml
-from alphago.run.files import check_version, exclusively, read_json, write_bytes, write_json
+from alphago.run.files import check_version, exclusively, expanded, read_json, write_bytes, write_json
 from alphago.run.settings import flatten, parse
 from alphago.run.stages import SECOND_PASS, STAGES, WEIGHTS, shaping
 
@@ -42,7 +42,7 @@ class Run:
 
         Raises AlphaGoError for a bad setting, or one that would spoil finished work.
         """
-        path = Path(path).expanduser()
+        path = expanded(path)
         if path.is_file():
             raise AlphaGoError(f"{path} is a file, and a run is a folder")
         exists = (path / CONFIG).exists()

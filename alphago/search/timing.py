@@ -45,9 +45,10 @@ def _weight_of_phase(filled: float) -> float:
 def _overtime(clock: Clock) -> Allowance:
     left = clock.period - clock.period_used
     stones = max(clock.stones - clock.stones_played, 1)
-    lag = min(0.1 * left + 0.1, 1.0, left / 2)
-    share = (left - lag) / stones
-    return Allowance(share, min(2 * share, (share + left - lag) / 2))
+    lag = min(0.1 * clock.period + 0.15, 1.0, clock.period / 2)
+    spare = max(left - lag, 0.0)
+    share = spare / stones
+    return Allowance(share, min(2 * share, (share + spare) / 2))
 
 
 class Timer:

@@ -28,7 +28,7 @@ def test_taking_the_longest_every_time_loses_neither_the_game_nor_a_period(posit
     periods = clock.periods
     for game in positions:
         allowed = allowance(clock, game)
-        assert 0 < allowed.usual <= allowed.longest
+        assert 0 <= allowed.usual <= allowed.longest
         clock = clock.after(allowed.longest + LAG)
         assert clock.periods == periods
 

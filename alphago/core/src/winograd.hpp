@@ -8,7 +8,8 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
+
+#include "aligned.hpp"
 
 namespace alphago {
 
@@ -100,7 +101,7 @@ struct Activations {
 
   int width;
   int channels;
-  std::vector<float> values;
+  AlignedVector<float> values;
   float largest = 0;
 };
 
@@ -111,15 +112,15 @@ struct Filters {
 
   int inputs;
   int outputs;
-  std::vector<std::int16_t> values;  // [slab][product][input pair][output in slab][2]
-  std::vector<float> scales;         // [slab][product][output in slab]
+  AlignedVector<std::int16_t> values;  // [slab][product][input pair][output in slab][2]
+  AlignedVector<float> scales;         // [slab][product][output in slab]
 };
 
 struct Scratch {
   Scratch(const Tiling& tiling, int most_channels);
 
-  std::vector<std::int16_t> tiles;  // [product][tile][input]
-  std::vector<float> sums;          // [product][tile][output in slab]
+  AlignedVector<std::int16_t> tiles;  // [product][tile][input]
+  AlignedVector<float> sums;          // [product][tile][output in slab]
 };
 
 bool processor_has_avx2();

@@ -1,0 +1,95 @@
+# Every target calls the `alphago` command in .venv. `make help` lists them.
+
+PYTHON  ?= python3
+CONFIG  ?=
+RUN     ?= runs/$(or $(basename $(notdir $(CONFIG))),$(DEFAULT_RUN))
+SGF     ?=
+WORKERS ?=
+PLAYERS ?=
+ARGS    ?=
+
+DEFAULT_RUN := 9x9
+BIN := .venv/bin
+quote = '$(subst ','\'',$(1))'
+# SGF is one path, which may hold spaces, or else several paths.
+sgf = $(if $(shell test -e $(call quote,$(SGF)) && echo one),--sgf $(call quote,$(SGF)),$(addprefix --sgf ,$(SGF)))
+run = $(call quote,$(RUN)) $(if $(CONFIG),--config $(call quote,$(CONFIG))) $(ARGS)
+workers = $(if $(WORKERS),--workers $(WORKERS))
+is_run_given = $(filter-out file,$(origin RUN))
+
+CORE := $(wildcard alphago/core/*/*.cpp alphago/core/*/*.hpp)
+
+.DEFAULT_GOAL := help
+.PHONY: help install demo test sanitize lint data policy rollout reinforce selfplay value zero \
+	pipeline tournament play bench tensorboard
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
+	@echo "Variables: RUN, CONFIG, SGF, WORKERS, PLAYERS, and ARGS for any other options."
+
+install: .venv/installed ## Create .venv, and build the C++ core
+
+.venv/installed: pyproject.toml constraints.txt CMakeLists.txt $(CORE)
+	@command -v $(firstword $(CXX)) >/dev/null || command -v c++ >/dev/null || { \
+	  echo "alphago needs a C++ compiler, and none was found."; \
+	  echo "On Debian or Ubuntu: sudo apt install g++. On macOS: xcode-select --install."; exit 1; } >&2
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+	  "alphago needs Python 3.11 or newer. Name one, as in: make install PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,cluster]'
+	@touch $@
+
+demo: install ## Run every stage on the sample games, into runs/demo
+	$(BIN)/alphago pipeline $(if $(is_run_given),$(call quote,$(RUN)),runs/demo) --config demo $(workers) $(ARGS)
+
+pipeline: install ## Run every stage: make pipeline CONFIG=9x9 SGF=games.zip
+	$(BIN)/alphago pipeline $(run) $(sgf) $(workers)
+
+data: install ## Read SGF into the run's dataset
+	$(BIN)/alphago data build $(run) $(sgf) $(workers)
+
+policy: install ## Train the supervised policy
+	$(BIN)/alphago train policy $(run)
+
+rollout: install ## Train the rollout and tree policies
+	$(BIN)/alphago train rollout $(run)
+
+reinforce: install ## Improve the policy by REINFORCE
+	$(BIN)/alphago train reinforce $(run) $(workers)
+
+selfplay: install ## Play the games for the value network
+	$(BIN)/alphago selfplay value $(run) $(workers)
+
+value: install ## Train the value network
+	$(BIN)/alphago train value $(run)
+
+zero: CONFIG := $(or $(CONFIG),zero-9x9)
+zero: install ## Learn from nothing but self-play
+	$(BIN)/alphago pipeline $(run) $(workers)
+
+tournament: install ## Rate the players of RUN, or PLAYERS="SPEC SPEC..."
+	$(BIN)/alphago tournament $(PLAYERS) $(if $(or $(is_run_given),$(if $(PLAYERS),,run)),--run $(call quote,$(RUN))) $(workers) $(ARGS)
+
+play: install ## Play in the browser, against RUN or the shipped networks
+	$(BIN)/alphago play $(or $(PLAYERS),$(if $(is_run_given),$(call quote,search:$(RUN)))) $(ARGS)
+
+bench: install ## Measure this machine's speed
+	$(BIN)/alphago bench $(if $(is_run_given),$(call quote,$(RUN))) $(sgf) $(ARGS)
+
+tensorboard: install ## Show the training curves of RUN, or of all runs
+	$(BIN)/tensorboard --logdir $(if $(is_run_given),$(call quote,$(RUN)),runs) $(ARGS)
+
+test: install ## Run the tests
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+sanitize: install ## Run the core's tests under ASan and UBSan
+	PATH="$(CURDIR)/$(BIN):$$PATH" tests/sanitize.sh
+
+lint: install ## Check style, types and the order of imports
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy --strict alphago train selfplay
+	$(BIN)/lint-imports
+	$(BIN)/clang-format --dry-run --Werror $(CORE)
+	PATH="$(CURDIR)/$(BIN):$$PATH" tests/tidy.sh
+	$(MAKE) sanitize

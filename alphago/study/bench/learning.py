@@ -1,0 +1,73 @@
+"""The speed of building a dataset and of feeding it to training, and the cost of the tuned path."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from alphago.networks.backends import open_evaluator
+from alphago.networks.ensemble import evaluate_positions
+from alphago.networks.weights import read_weights
+from alphago.pipeline.stages import build_data, train
+from alphago.players.sources import find_source
+from alphago.records.positions import Positions
+from alphago.records.shards import read_shards, shard_paths, write_shard
+from alphago.run.config_files import shipped
+from alphago.run.folder import Run
+from alphago.study.bench.playing import Subject
+from alphago.study.bench.table import Rounds, Row
+from alphago.study.evaluate import commonest_size
+from alphago.workers.pool import cores
+
+POINTS_FOR_AGREEMENT = 500_000
+
+
+def waiting_for_data(subject: Subject, rounds: Rounds) -> Row:
+    """Trains the measured policy a little further, in a run that is thrown away."""
+    with TemporaryDirectory() as folder:
+        start = find_source(subject.source, subject.size).path("policy")
+        minutes = rounds.count * rounds.seconds / 60
+        settings = [f"size={subject.size}", "device=cpu", f"policy.start={start}"]
+        run = Run.open(
+            folder, None, [*settings, f"policy.minutes={minutes}", "policy.checkpoints=1"]
+        )
+        write_shard(run.folder("data") / "games.h5", subject.games)
+        summary = train(run, "policy")
+    share = 100 * summary["waiting"] / summary["seconds"]
+    return Row("Training: waiting for data", subject.size, share, "% of a step")
+
+
+def on_real_games(source: str | None, archives: Sequence[Path]) -> list[Row]:
+    """Two rows for each archive, or for the games that ship with alphago."""
+    rows = []
+    for archive in archives or sorted(shipped("data").glob("sample*")):
+        size = commonest_size([archive])
+        with TemporaryDirectory() as folder:
+            run, started = Run.open(folder, None, [f"size={size}"]), time.perf_counter()
+            games = build_data(run, [archive])["games"]
+            seconds = time.perf_counter() - started
+            positions = Positions(read_shards(shard_paths(run.folder("data"))))
+        rows.append(_agreement_lost(source, positions))
+        rows.append(Row(f"data build, {cores()} cores", size, seconds, f"s for {games:,} games"))
+    return rows
+
+
+def _agreement_lost(source: str | None, positions: Positions) -> Row:
+    size = positions.table.size
+    weights = read_weights(find_source(source, size).path("policy"))
+    indices = positions.spread(POINTS_FOR_AGREEMENT // size**2)
+    samples = [positions.draw(chunk) for chunk in np.array_split(indices, len(indices) // 32 + 1)]
+
+    def agreement(precision: str) -> float:
+        evaluator = open_evaluator(weights, size, "cpu", precision)
+        best = [
+            evaluate_positions(evaluator, s.positions).logits[:, :-1].argmax(1) for s in samples
+        ]
+        return 100 * float(
+            np.mean(np.concatenate(best) == np.concatenate([s.moves() for s in samples]))
+        )
+
+    lost = agreement("fp32") - agreement("auto")
+    return Row("Top-1 lost against fp32", size, lost, f"points on {len(indices):,} positions")

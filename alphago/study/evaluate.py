@@ -1,0 +1,169 @@
+"""How often a player picks the expert's move, and how well it foresees the result."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alphago.console import progress
+from alphago.errors import AlphaGoError
+from alphago.go.game import Game, from_actions
+from alphago.go.vertex import RESIGN, Colour, to_point
+from alphago.players.load import create_player
+from alphago.players.player import Player
+from alphago.players.sampling import Sampler
+from alphago.players.sources import find_source
+from alphago.players.spec import Spec, parse_spec
+from alphago.players.thinker import Thinker
+from alphago.players.value import Options as ValueOptions
+from alphago.players.value import ValuePlayer
+from alphago.records.build import read_table
+from alphago.records.positions import Positions, Sample
+from alphago.records.sources import read_records
+from alphago.records.table import Split
+from alphago.run.config import DataConfig
+from alphago.workers.pool import open_pool
+
+TOP = 5
+NO_MOVE = -2
+POSITIONS_AT_A_GLANCE = 200_000
+POSITIONS_BY_THINKING = 200
+_GAMES_TO_TELL_THE_SIZE = 500
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """A figure that the player cannot give is None."""
+
+    player: str
+    size: int
+    games: int
+    positions: int
+    top1: float
+    top5: float | None
+    value_error: float | None
+    """The mean of (v − z)², where both run from -1 to 1, so that always guessing 0 scores 1."""
+    value_positions: int
+    """The positions whose result and komi are known, on which `value_error` was measured."""
+
+    def __str__(self) -> str:
+        lines = [
+            f"{self.player} on {self.positions:,} positions from {self.games:,} games "
+            f"on {self.size}×{self.size}",
+            f"  top-1        {self.top1:.1%}",
+        ]
+        if self.top5 is not None:
+            lines.append(f"  top-5        {self.top5:.1%}")
+        if self.value_error is not None:
+            lines.append(
+                f"  value error  {self.value_error:.3f} on {self.value_positions:,} positions"
+            )
+        return "\n".join(lines)
+
+
+def evaluate(
+    spec: str,
+    sources: Sequence[Path],
+    *,
+    size: int | None = None,
+    split: Split | None = None,
+    most: int | None = None,
+) -> Agreement:
+    """Measure a player on the games in `sources`, or on one side of their split.
+
+    The size defaults to the commonest among the first games. At `most` so many positions are drawn.
+    """
+    parsed = parse_spec(spec)
+    with create_player(parsed) as player:
+        size = size or commonest_size(sources)
+        player.prepare(size)
+        with open_pool() as pool:
+            table = read_table(sources, size, _splitting(parsed), pool)
+        positions = Positions(table if split is None else table.of(split))
+        if not len(positions):
+            raise AlphaGoError("there are no moves to measure on in that part of the games")
+        is_quick = isinstance(player, Sampler)
+        usual = (
+            POSITIONS_BY_THINKING * 10 if isinstance(player, ValuePlayer) else POSITIONS_AT_A_GLANCE
+        )
+        indices = positions.spread(most or (usual if is_quick else POSITIONS_BY_THINKING))
+        judge = _judge(parsed, size)
+        hits, errors = [], []
+        with progress("evaluate", len(indices)) as bar:
+            for chunk in np.array_split(indices, -(-len(indices) // (64 if is_quick else 1))):
+                sample = positions.draw(chunk)
+                ranking, values = _opinions(player, sample)
+                values = judge.values(sample.positions) if judge else values
+                hits.append(ranking == sample.moves()[:, None])
+                errors.append((values - sample.results()) ** 2)
+                bar.update(float(np.searchsorted(indices, chunk[-1])))
+    hit, error = np.concatenate(hits), np.concatenate(errors)
+    error = error[~np.isnan(error)]
+    return Agreement(
+        player=parsed.name,
+        size=size,
+        games=len(np.unique(positions.games[indices])),
+        positions=len(indices),
+        top1=float(hit[:, 0].mean()),
+        top5=float(hit.any(1).mean()) if isinstance(player, Sampler | Thinker) else None,
+        value_error=float(error.mean()) if len(error) else None,
+        value_positions=len(error),
+    )
+
+
+def _opinions(player: Player, sample: Sample) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    """[N, TOP] the player's best moves, and [N] its values, which are NaN if it has none."""
+    values = np.full(len(sample.indices), np.nan, np.float32)
+    if isinstance(player, Sampler):
+        logits = player.logits(sample.positions)
+        best = np.argsort(-logits, axis=1, kind="stable")[:, :TOP]
+        return np.where(np.take_along_axis(logits, best, 1) > -np.inf, best, NO_MOVE), values
+    game = _only_game(sample)
+    if isinstance(player, Thinker):
+        analysis = player.analyze(game)
+        moves = [candidate.move for candidate in analysis.candidates[:TOP]]
+        values[0] = 2 * analysis.win_rate - 1
+    else:
+        moves = [player.choose(game).move]
+    points = [to_point(move, game.size) for move in moves if move != RESIGN]
+    return np.array([(points + [NO_MOVE] * TOP)[:TOP]]), values
+
+
+def _only_game(sample: Sample) -> Game:
+    source, number = sample.source, sample.games[0]
+    setup, start = source.table.setup[number], source.starts[number]
+    moves = from_actions(
+        source.table.actions[start : start + setup + source.plies[sample.indices[0]]]
+    )
+    game = Game(source.table.size, float(source.komi[number]))
+    game.set_up(*([point for owner, point in moves[:setup] if owner == side] for side in Colour))
+    for colour, point in moves[setup:]:
+        game.play(point, colour, superko=False)
+    game.to_play = Colour(sample.colours()[0])
+    return game
+
+
+def _judge(spec: Spec, size: int) -> ValuePlayer | None:
+    """The value network that goes with a `policy` or `value` player."""
+    if spec.kind not in ("policy", "value") or "value" not in find_source(spec.source, size).parts:
+        return None
+    keys = {key: value for key, value in spec.keys.items() if key in ValueOptions.model_fields}
+    return ValuePlayer(spec.source, ValueOptions.model_validate(keys))
+
+
+def _splitting(spec: Spec) -> DataConfig:
+    """The shares of the player's own run, so that its test games are the ones it never saw."""
+    run = find_source(spec.source).run if spec.source and spec.kind != "gtp" else None
+    data = run.config.data if run else DataConfig()
+    return DataConfig(validation=data.validation, test=data.test)
+
+
+def commonest_size(sources: Sequence[Path]) -> int:
+    sizes = Counter(
+        record.size for record in islice(read_records(sources), _GAMES_TO_TELL_THE_SIZE)
+    )
+    return sizes.most_common(1)[0][0] if sizes else 19

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Runs clang-tidy on the core. Each folder is checked as one translation unit, so that the standard
+# library and nanobind are parsed twice and not thirty times.
+set -euo pipefail
+includes=$(python -c 'import nanobind, sysconfig
+print("-isystem", nanobind.include_dir(), "-isystem", sysconfig.get_path("include"), sep="\n")')
+mapfile -t includes <<<"$includes"
+mkdir -p build/tidy
+for folder in src bindings; do
+  printf '#include "%s"  // NOLINT\n' "$PWD"/alphago/core/$folder/*.cpp >build/tidy/$folder.cpp
+done
+printf '%s\n' build/tidy/*.cpp | xargs -P 2 -I FILE \
+  clang-tidy --quiet --config-file=.clang-tidy FILE -- -std=c++20 -Ialphago/core/src "${includes[@]}"

@@ -1,0 +1,150 @@
+"""Each stage's loss teaches what it should."""
+
+import numpy as np
+import pytest
+import torch
+
+from alphago.core import Position, encode
+from alphago.networks.architectures import build_network
+from alphago.networks.planes import sensible
+from alphago.networks.weights import Description
+from alphago.records.positions import Positions
+from alphago.records.table import Split
+from alphago.run.budget import Training
+from alphago.run.folder import Run
+from alphago.train import policy, reinforce, rollout, value
+from alphago.train.inputs import read_splits, starting_network
+from alphago.train.loop import Trainer
+from alphago.train.optimizers import learning_rate, orthogonalised
+from alphago.train.processes import Process
+from alphago.train.sparring import Sparring, learners_colour
+from alphago.train.task import Share, Shuffled
+from alphago.workers.pool import Pool
+
+ARCHITECTURES = pytest.mark.parametrize("architecture", ["residual", "paper"])
+
+
+def network(architecture, **heads):
+    torch.manual_seed(0)
+    return build_network(Description(architecture, 5, 2, 16, **heads))
+
+
+def overfit(task, folder, rate, steps=80):
+    """The figures on one batch, before and after training on nothing else."""
+    settings = Training(steps=steps, rate=rate, batch=16)
+    trainer = Trainer(task, settings, folder, Process(torch.device("cpu"), Share()))
+    arrays = task.draw(0, Share())
+    before = task(task.on_device(arrays))
+    for _ in range(steps):
+        trainer.step(arrays)
+    return before, task(task.on_device(arrays))
+
+
+@ARCHITECTURES
+def test_the_policy_overfits_one_batch(trained, tmp_path, architecture):
+    splits = read_splits(Run.open(trained), "data")
+    task = policy.Imitation(network(architecture, has_policy=True), splits, 16, 0)
+    before, after = overfit(task, tmp_path, 0.01)
+    assert before["top1"] < 0.5 < 0.9 < after["top1"]
+
+
+def test_the_pattern_policies_overfit_one_batch(trained, tmp_path):
+    run = Run.open(trained, None)
+    splits = read_splits(run, "data")
+    keys = rollout.census(
+        splits[Split.TRAIN], run.config.rollout.model_copy(update={"census": 10**4})
+    )
+    task = rollout.PatternImitation(rollout.PatternWeights(5, keys), splits, 16, 0)
+    before, after = overfit(task, tmp_path, 0.2, steps=40)
+    assert after["loss"] < before["loss"] / 3
+    assert after["tree_top1"] >= after["top1"] > 0.7
+
+
+@ARCHITECTURES
+def test_the_value_overfits_one_batch(trained, tmp_path, architecture):
+    run = Run.open(trained)
+    task = value.Valuation(run, network(architecture, has_value=True), read_splits(run, "selfplay"))
+    before, after = overfit(task, tmp_path, 0.005)
+    assert before["error"] > 0.5 > 0.1 > after["error"]
+
+
+def reinforcing(trained, folder):
+    run = Run.open(trained)
+    learner = starting_network(run, run.weights("policy"))
+    return reinforce.Reinforce(
+        run, learner, Sparring(run.config, folder, Pool(), learner.weights())
+    )
+
+
+def test_reinforce_overfits_one_batch(trained, tmp_path):
+    before, after = overfit(reinforcing(trained, tmp_path), tmp_path, 0.005, steps=60)
+    assert after["loss"] < before["loss"] - 1
+
+
+@pytest.mark.parametrize("z", [1, -1])
+@pytest.mark.parametrize("colour", [1, -1])
+def test_reinforce_makes_a_winners_move_likelier_and_a_losers_less_so(colour, z):
+    position, learner = Position(5), network("residual", has_policy=True)
+    position.to_play = colour
+    planes, komi = encode([position], np.zeros(1, np.uint8))
+    arrays = {"planes": planes.view(np.int64), "komi": komi, "allowed": sensible(planes)}
+    batch = {
+        name: torch.tensor(x) for name, x in (arrays | {"move": [7], "advantage": [z]}).items()
+    }
+
+    def probability():
+        return learner(batch["planes"], batch["komi"]).logits[0, :-1].softmax(0)[7].item()
+
+    before = probability()
+    reinforce.policy_gradient(learner, batch)["loss"].backward()
+    torch.optim.SGD(learner.parameters(), 0.01).step()
+    assert np.sign(probability() - before) == z
+
+
+def test_reinforce_learns_from_the_learners_moves_with_the_learners_result(trained, tmp_path):
+    task = reinforcing(trained, tmp_path)
+    games = task.sparring.play_pool(task.model.weights(), 0, Share())
+    positions = Positions(games)
+    sample = positions.draw(reinforce.learners_moves(positions, 3, np.random.default_rng(0)))
+    assert sample.colours().tolist() == [1] * 3 + [-1] * 3 + [1] * 3 + [-1] * 3
+    assert np.array_equal(sample.results()[::3], games.result * learners_colour(games.key))
+
+
+def test_a_relabelled_komi_gives_the_result_of_that_count(trained):
+    positions = read_splits(Run.open(trained), "selfplay")[Split.TRAIN]
+    arrays = value.value_arrays(positions.draw(np.arange(len(positions))))
+    assert np.array_equal(
+        value.with_varied_komi(arrays, 0, np.random.default_rng(0))["z"], arrays["z"]
+    )
+    varied = value.with_varied_komi(arrays, 30, np.random.default_rng(0))
+    changed = varied["z"] != arrays["z"]
+    assert changed.any()
+    assert ((varied["z"] - arrays["z"]) * (varied["komi"] - arrays["komi"]))[changed].min() > 0
+
+
+def test_an_epoch_has_every_position_once_and_uses_all_symmetries(trained):
+    positions = read_splits(Run.open(trained), "data")[Split.TRAIN]
+    samples = [
+        Shuffled(positions, 50, 0).draw(step, Share()) for step in range(len(positions) // 50 + 1)
+    ]
+    drawn = np.concatenate([sample.indices for sample in samples])[: len(positions)]
+    assert sorted(drawn) == list(range(len(positions)))
+    assert set(samples[0].symmetries) == set(range(8))
+    planes, _ = samples[0].encode()
+    assert sensible(planes)[np.arange(50), samples[0].moves()].all()
+
+
+def test_the_papers_rate_halves():
+    paper = Training(steps=340, rate=0.003, schedule="halving", halve_every=80)
+    assert [learning_rate(paper, step, step / 340) for step in (0, 79, 80, 160)] == [
+        0.003,
+        0.003,
+        0.0015,
+        0.00075,
+    ]
+
+
+def test_muons_update_is_nearly_orthogonal():
+    torch.manual_seed(0)
+    values = torch.linalg.svdvals(orthogonalised(torch.randn(16, 144) * torch.rand(16, 1).add(0.1)))
+    assert 0.6 < values.min() < values.max() < 1.25
