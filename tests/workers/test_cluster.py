@@ -6,10 +6,10 @@ import pytest
 from alphago.selfplay.job import Job
 from clusters import NODE, needs_ray, sealed, two_nodes
 
-pytestmark = needs_ray
-
 from alphago.errors import AlphaGoError
 from alphago.workers.pool import open_pool
+
+pytestmark = needs_ray
 
 
 @sealed
