@@ -23,7 +23,7 @@ app = typer.Typer(no_args_is_help=True, help="Fetch, inspect, store and export g
 def build(
     run: RunFolder,
     sgf: SgfPaths = None,
-    more: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="PATH")] = None,
     config: ConfigName = None,
     settings: Settings = None,
     workers: Workers = None,
