@@ -52,7 +52,11 @@ def build_app() -> typer.Typer:
 def main() -> None:
     """Run the command line. A user's mistake is one message, with no traceback."""
     try:
-        build_app()(prog_name="alphago")
+        # Go clients wait for `name`, and setting up the parser is a third of that wait.
+        if sys.argv[1:2] == ["gtp"] and len(sys.argv) <= 3 and not sys.argv[-1].startswith("-"):
+            gtp.gtp(*sys.argv[2:])
+        else:
+            build_app()(prog_name="alphago")
     except AlphaGoError as error:
         sys.exit(f"error: {error}")
     except OSError as error:
