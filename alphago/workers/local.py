@@ -42,7 +42,7 @@ class _Worker:
                 stdout=_STANDARD_ERROR,
                 pass_fds=[theirs.fileno()],
                 env=os.environ | ONE_THREAD,
-                start_new_session=True,  # Ctrl-C is for the driver to act on.
+                process_group=0,  # Ctrl-C is for the driver to act on.
             )
 
     def give(self, function: Callable[[Any], Any], task: Any, attempt: int, live: set[str]) -> None:
