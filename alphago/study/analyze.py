@@ -71,8 +71,7 @@ def review_game(record: Record, player: Player) -> Review:
                 None if rate is None else _for_black(rate, game.to_play)
                 for rate in (analysis.value_rate, analysis.rollout_rate)
             )
-            best = analysis.candidates[0] if analysis.candidates else analysis
-            rates.append(Rates(_for_black(best.win_rate, game.to_play), value, rollout))
+            rates.append(Rates(_for_black(analysis.win_rate, game.to_play), value, rollout))
             lines.append(analysis.candidates[0].line[:LONGEST_LINE] if analysis.candidates else ())
             if move:
                 game.play(move.point, move.colour, superko=False)

@@ -18,9 +18,7 @@ BLACKS_RATES = [0.5, 0.4, 0.7, 0.7, 0.8]
 class Critic(Daydreamer):
     def analyze(self, game):
         rate = BLACKS_RATES[min(len(game.moves), 4)]
-        analysis = self.think(game, visits=1)
-        best = replace(analysis.candidates[0], win_rate=rate if game.to_play > 0 else 1 - rate)
-        return replace(analysis, candidates=(best,))
+        return replace(self.think(game, visits=1), win_rate=rate if game.to_play > 0 else 1 - rate)
 
 
 @pytest.fixture
