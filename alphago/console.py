@@ -1,4 +1,4 @@
-"""Messages and progress bars. Both go to standard error, which leaves standard output to results."""
+"""Messages and progress bars. Both go to standard error, since standard output is for results."""
 
 import time
 from collections.abc import Iterator
@@ -24,7 +24,8 @@ class Bar:
 
     def __init__(self, display: Progress, title: str, total: float, done: float) -> None:
         self._display, self._title, self._total, self._first = display, title, total, done
-        self._task = display.add_task(title, total=total, completed=done, note="")
+        self._task = display.add_task(title, total=total, note="")
+        display.update(self._task, completed=done)
         self._started = self._printed = time.monotonic()
 
     def update(self, done: float, note: str = "") -> None:

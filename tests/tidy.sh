@@ -10,4 +10,5 @@ for folder in src bindings; do
   printf '#include "%s"  // NOLINT\n' "$PWD"/alphago/core/$folder/*.cpp >build/tidy/$folder.cpp
 done
 printf '%s\n' build/tidy/*.cpp | xargs -P 2 -I FILE \
-  clang-tidy --quiet --config-file=.clang-tidy FILE -- -std=c++20 -Ialphago/core/src "${includes[@]}"
+  clang-tidy --quiet --config-file=.clang-tidy FILE -- \
+  -std=c++20 -Wno-deprecated-declarations -Ialphago/core/src "${includes[@]}"

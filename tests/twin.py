@@ -1,4 +1,4 @@
-"""A slow, plain twin of the core: rules, ladders, planes and patterns, straight from their definitions.
+"""A slow, plain twin of the core: rules, ladders, planes and patterns, by their definitions.
 
 A board is a dict from (row, column) to 1 for Black, -1 for White or 0. Nothing is incremental.
 """
@@ -37,7 +37,7 @@ def liberties(board, stone):
 
 
 def after(board, place, colour, before=None):
-    """The board after a move, or None if it is illegal. `before` is the board that a ko would bring back."""
+    """The board after a move, or None if it is illegal. A ko would bring back `before`."""
     if board[place]:
         return None
     board = board | {place: colour}
@@ -142,7 +142,7 @@ class Twin:
         return [p for p in near if board[p] == self.colour and len(liberties(board, p)) == 1]
 
     def features(self, place):
-        """For each family that the move has, what tells it apart, whichever way the board is turned."""
+        """For each family that the move has, what tells it apart, under any symmetry."""
         board, colour = self.board, self.colour
         last, before = [None, None, *self.moves][:-3:-1]
         found = {

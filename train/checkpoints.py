@@ -1,4 +1,4 @@
-"""What a stage keeps on disk: its latest weights, a few earlier ones, and the state to go on from."""
+"""What a stage keeps on disk: its weights, a few earlier ones, and the state to go on from."""
 
 from collections import defaultdict
 from dataclasses import asdict, dataclass, field

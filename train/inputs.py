@@ -14,7 +14,7 @@ from alphago.run.folder import Run
 
 
 def read_splits(run: Run, stage: str) -> dict[Split, Positions]:
-    """A dataset's positions on each side of the split. Raises AlphaGoError if none is to train on."""
+    """A dataset's positions, by side of the split. Raises AlphaGoError if none is to train on."""
     table = read_shards(shard_paths(run.require(stage)))
     splits = {split: Positions(table.of(split), run.config.komi) for split in Split}
     if not len(splits[Split.TRAIN]):

@@ -1,4 +1,4 @@
-"""The supervised policy p_σ: the log likelihood of the expert's move, under all eight symmetries."""
+"""The supervised policy p_σ: the log likelihood of the expert's move, under eight symmetries."""
 
 from typing import Any
 

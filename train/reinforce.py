@@ -58,7 +58,7 @@ class Reinforce(Task):
         sample = positions.draw(learners_moves(positions, settings.positions, random), random)
         planes, komi = sample.encode()
         advantage = sample.results() - self.baseline(sample, random)
-        arrays = {
+        arrays: Arrays = {
             "planes": planes,
             "komi": komi,
             "allowed": sensible(planes),

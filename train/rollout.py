@@ -30,14 +30,14 @@ WORTH_OF_A_CHOICE = 10
 
 def census(positions: Positions, settings: RolloutConfig) -> NDArray[np.uint64]:
     """The keys of the commonest features, which are the ones that get a weight."""
-    keys, counts = np.empty(0, np.uint64), np.empty(0)
+    keys, counts = np.empty(0, np.uint64), np.empty(0, np.int64)
     for chunk in chunks(positions.spread(settings.census), 2_000_000 // positions.table.size**2):
         sample = positions.draw(chunk)
         found = pattern_keys(sample.positions)
         chosen = np.tile(found[np.arange(len(chunk)), sample.moves()], WORTH_OF_A_CHOICE - 1)
         new, seen = np.unique(np.append(found[found > 0], chosen[chosen > 0]), return_counts=True)
         keys, places = np.unique(np.append(keys, new), return_inverse=True)
-        counts = np.bincount(places, np.append(counts, seen))
+        counts = np.bincount(places, np.append(counts, seen)).astype(np.int64)
     most = {Family.RESPONSE: settings.responses, Family.NAKADE: MOST_NAKADE}
     keys = keys[np.argsort(-counts, kind="stable")]
     families = keys >> FAMILY_SHIFT

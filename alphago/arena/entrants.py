@@ -11,7 +11,7 @@ from alphago.errors import AlphaGoError
 from alphago.players.load import options_of
 from alphago.players.sources import Part, files_of, find_source
 from alphago.players.spec import Spec, parse_spec
-from alphago.records.sources import expanded
+from alphago.run.files import expanded
 
 _PARTS: dict[str, tuple[Part, ...]] = {
     "search": ("priors", "value", "rollout"),

@@ -21,7 +21,7 @@ from alphago.arena.table import live_table
 from alphago.console import say
 from alphago.errors import AlphaGoError, suggestion
 from alphago.go.game import Game
-from alphago.records.sources import expanded
+from alphago.run.files import expanded
 from alphago.run.settings import parse
 from alphago.workers.pool import cores, open_pool
 

@@ -83,7 +83,7 @@ def download(
 
     from alphago.console import say
     from alphago.records.download import collection_for, download
-    from alphago.records.sources import expanded
+    from alphago.run.files import expanded
 
     path = download(collection_for(size, url), expanded(out))
     print(path)
@@ -101,7 +101,7 @@ def export(
 ) -> None:
     """Write a run's search games as SGF, one file each."""
     from alphago.records.export import export_games
-    from alphago.records.sources import expanded
+    from alphago.run.files import expanded
     from alphago.run.folder import Run
 
     games = export_games(Run.open(run, config, settings or ()), expanded(out))

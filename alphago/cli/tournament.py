@@ -126,7 +126,7 @@ def tournament(
 
 
 def _existing(folder: Path) -> "Run":
-    from alphago.records.sources import expanded
+    from alphago.run.files import expanded
     from alphago.run.folder import CONFIG, Run
 
     if not (expanded(folder) / CONFIG).exists():

@@ -14,7 +14,7 @@ from alphago.networks.planes import sensible
 def evaluate_positions(
     evaluator: Evaluator, positions: Sequence[Position], symmetries: int = 1
 ) -> Evaluation:
-    """The mean over the first so many symmetries. Points that are not sensible get a logit of -inf."""
+    """The mean over the first so many symmetries. A move that is not sensible gets -inf."""
     count, table = len(positions), images(positions[0].size)[:symmetries]
     turns = np.tile(np.arange(symmetries, dtype=np.uint8), count)
     planes, komi = encode([position for position in positions for _ in table], turns)

@@ -1,4 +1,4 @@
-"""Evaluators: planes in, priors and values out. Nobody who calls one knows what stands behind it."""
+"""Evaluators: planes in, priors and values out. No caller knows what stands behind one."""
 
 from abc import ABC, abstractmethod
 from typing import NamedTuple

@@ -12,7 +12,7 @@ from alphago.networks.weights import (
     read_weights,
     write_weights,
 )
-from alphago.run.files import read_json, write_bytes, write_json
+from alphago.run.files import expanded, read_json, write_bytes, write_json
 from alphago.run.folder import Run
 from alphago.run.stages import WEIGHTS
 
@@ -82,7 +82,7 @@ class Lineage:
 def first_weights(run: Run) -> Weights:
     """Generation 0: from `zero.start`, or the run's supervised networks, or else seeded noise."""
     config = run.config
-    start = Path(config.zero.start).expanduser() if config.zero.start else None
+    start = expanded(config.zero.start) if config.zero.start else None
     path = start if start and not start.is_dir() else _supervised(start or run.path)
     if path:
         weights = read_weights(path)

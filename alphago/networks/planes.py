@@ -17,9 +17,9 @@ _SENSIBLE = np.uint64(1 << 46)
 
 def legal(planes: Planes) -> NDArray[np.bool_]:
     """[N, points]: where the side to move may play."""
-    return np.not_equal(planes.reshape(len(planes), -1) & _LIBERTIES_AFTER_MOVE, 0)
+    return (planes.reshape(len(planes), -1) & _LIBERTIES_AFTER_MOVE).astype(np.bool_)
 
 
 def sensible(planes: Planes) -> NDArray[np.bool_]:
     """[N, points]: where it may play without filling an eye of its own."""
-    return np.not_equal(planes.reshape(len(planes), -1) & _SENSIBLE, 0)
+    return (planes.reshape(len(planes), -1) & _SENSIBLE).astype(np.bool_)

@@ -45,8 +45,8 @@ def selfplay(
 def report_if_stale(run: Run, stage: str) -> None:
     if changed := run.stale_inputs(stage):
         say(
-            f"warning: {stage} is stale, because it was made from an older {' and '.join(changed)}. "
-            f"To make it afresh, delete {run.folder(stage)} and run: {run.command(stage)}"
+            f"warning: {stage} is stale, because it was made from an older {' and '.join(changed)}"
+            f". To make it afresh, delete {run.folder(stage)} and run: {run.command(stage)}"
         )
 
 

@@ -11,7 +11,7 @@ from alphago.go.game import Game, Move
 from alphago.go.vertex import RESIGN, Colour, to_point, to_vertex
 from alphago.players.gtp_process import EngineError, GtpProcess, Refusal
 from alphago.players.player import Choice, Player
-from alphago.records.sources import expanded
+from alphago.run.files import expanded
 from alphago.run.settings import Settings
 from alphago.search.clock import Clock
 

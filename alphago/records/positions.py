@@ -83,7 +83,8 @@ class Sample:
 
     def moves(self) -> NDArray[np.intp]:
         """[N] The move that was played, with a pass as the column after the last point."""
-        return images(self.source.table.size)[self.symmetries, np.abs(self._actions()) - 2]
+        points = np.abs(self._actions()) - 2
+        return np.asarray(images(self.source.table.size)[self.symmetries, points])
 
     def results(self) -> NDArray[np.float32]:
         """[N] z: 1 for a win, -1 for a loss and 0 for a draw. NaN if result or komi is unknown."""

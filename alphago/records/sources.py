@@ -12,6 +12,7 @@ from alphago.records.record import Record
 from alphago.records.refusals import Refusal, Skipped, printable
 from alphago.records.sgf import read_game
 from alphago.records.syntax import GameText, cut_games
+from alphago.run.files import expanded
 
 
 class Found(NamedTuple):
@@ -48,14 +49,6 @@ def named_records(path: Path) -> Iterator[tuple[str, Record] | Skipped]:
             yield (found.name, read_game(found.game)) if isinstance(found, Found) else found
         except Refusal as refusal:
             yield refusal.of(found.name)
-
-
-def expanded(path: Path) -> Path:
-    """The path with any `~` as the home folder. A name such as `~draft.sgf` stays as it is."""
-    try:
-        return path.expanduser()
-    except RuntimeError:
-        return path
 
 
 def files_under(path: Path) -> list[Path]:

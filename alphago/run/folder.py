@@ -13,7 +13,14 @@ import tomli_w
 from alphago.errors import AlphaGoError
 from alphago.run.config import Config
 from alphago.run.config_files import find_config, overlay, read_assignments, read_toml
-from alphago.run.files import check_version, exclusively, expanded, read_json, write_bytes, write_json
+from alphago.run.files import (
+    check_version,
+    exclusively,
+    expanded,
+    read_json,
+    write_bytes,
+    write_json,
+)
 from alphago.run.settings import flatten, parse
 from alphago.run.stages import SECOND_PASS, STAGES, WEIGHTS, shaping
 

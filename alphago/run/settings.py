@@ -33,7 +33,7 @@ def keys_of(model: type[Settings]) -> Iterator[str]:
 
 def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Turn nested groups into dotted keys."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in values.items():
         is_group = isinstance(value, Mapping)
         flat |= flatten(value, f"{prefix}{key}.") if is_group else {prefix + key: value}

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+from alphago.selfplay.value import Recipe, largest_u, play_games
 
 from alphago.core import Position
 from alphago.networks.evaluator import Evaluation
@@ -9,7 +10,6 @@ from alphago.players.lockstep import longest_game, play_in_step
 from alphago.records.positions import Positions
 from alphago.records.shards import read_shards, shard_paths
 from alphago.run.folder import Run
-from alphago.selfplay.value import Recipe, largest_u, play_games
 
 
 class Eager:

@@ -3,6 +3,13 @@
 import numpy as np
 import pytest
 import torch
+from alphago.train import policy, reinforce, rollout, value
+from alphago.train.inputs import read_splits, starting_network
+from alphago.train.loop import Trainer
+from alphago.train.optimizers import learning_rate, orthogonalised
+from alphago.train.processes import Process
+from alphago.train.sparring import Sparring, learners_colour
+from alphago.train.task import Share, Shuffled
 
 from alphago.core import Position, encode
 from alphago.networks.architectures import build_network
@@ -12,13 +19,6 @@ from alphago.records.positions import Positions
 from alphago.records.table import Split
 from alphago.run.budget import Training
 from alphago.run.folder import Run
-from alphago.train import policy, reinforce, rollout, value
-from alphago.train.inputs import read_splits, starting_network
-from alphago.train.loop import Trainer
-from alphago.train.optimizers import learning_rate, orthogonalised
-from alphago.train.processes import Process
-from alphago.train.sparring import Sparring, learners_colour
-from alphago.train.task import Share, Shuffled
 from alphago.workers.pool import Pool
 
 ARCHITECTURES = pytest.mark.parametrize("architecture", ["residual", "paper"])

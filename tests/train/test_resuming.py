@@ -9,22 +9,22 @@ import sys
 from pathlib import Path
 
 import pytest
+from zero_runs import flat
 
 from alphago import AlphaGoError
 from alphago.networks.weights import read_description, read_weights
 from alphago.pipeline.stages import train
 from alphago.run.files import exclusively
 from alphago.run.folder import Run
-from zero_runs import flat
 
-# Runs the command line, and is killed just before it gives a written file its name for the nth time.
+# Runs the command line, and is killed just before it renames the nth file that it has written.
 KILLED_MIDWAY = """
 import itertools, os, signal, sys
 from alphago.cli import main
 from alphago.train import loop
 loop.SECONDS_BETWEEN_SAVES = 0
 writes, fatal, fsync = itertools.count(1), int(sys.argv.pop(1)), os.fsync
-os.fsync = lambda file: os.kill(os.getpid(), signal.SIGKILL) if next(writes) == fatal else fsync(file)
+os.fsync = lambda file: signal.raise_signal(9) if next(writes) == fatal else fsync(file)
 main()
 """
 

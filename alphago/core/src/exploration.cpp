@@ -40,7 +40,7 @@ GumbelRoot::GumbelRoot(Node& root, int simulations, int moves, float scale, floa
   std::ranges::stable_sort(contenders_, std::greater{}, [&](const Contender& contender) {
     return contender.gumbel + logit_of(*root.children[contender.child]);
   });
-  contenders_.resize(std::min<std::size_t>(contenders_.size(), std::min(moves, simulations)));
+  contenders_.resize(std::min({static_cast<int>(contenders_.size()), moves, simulations}));
   rounds_ = std::max(1, static_cast<int>(std::bit_width(contenders_.size() - 1)));
   plan_round();
 }

@@ -1,6 +1,7 @@
+#include "ownership.hpp"
+
 #include <algorithm>
 
-#include "ownership.hpp"
 #include "random.hpp"
 
 namespace alphago {
@@ -173,34 +174,34 @@ class Playout {
 };
 
 // The results of the playouts, summed for each point.
-struct Tally {
+struct Census {
   int playouts = 0;
   Grid<int> lead{};
   Grid<int> neutral{};
 };
 
-Tally play_out(const Board& board, int playouts, Random random) {
-  Tally tally;
-  for (bool in_doubt = true; in_doubt && tally.playouts < playouts; ++tally.playouts) {
+Census play_out(const Board& board, int playouts, Random random) {
+  Census census;
+  for (bool in_doubt = true; in_doubt && census.playouts < playouts; ++census.playouts) {
     Playout playout(board, random);
-    in_doubt = playout.run(tally.playouts % 2 == 0 ? kBlack : kWhite);
+    in_doubt = playout.run(census.playouts % 2 == 0 ? kBlack : kWhite);
     const auto owners = playout.board().owners();
     board.each_point([&](Point point) {
-      tally.lead[point] += owners[point];
-      tally.neutral[point] += owners[point] == 0 ? 1 : 0;
+      census.lead[point] += owners[point];
+      census.neutral[point] += owners[point] == 0 ? 1 : 0;
     });
   }
-  return tally;
+  return census;
 }
 
 // A chain is dead if it is lost more often than kept, and in seki if a liberty is mostly nobody's.
-Status judge(const Board& board, Point chain, const Tally& tally) {
+Status judge(const Board& board, Point chain, const Census& census) {
   int held = 0;
   bool shares_a_liberty = false;
   board.each_stone(chain, [&](Point stone) {
-    held += sign(board.at(chain)) * tally.lead[stone];
+    held += sign(board.at(chain)) * census.lead[stone];
     for (const int side : kSides)
-      shares_a_liberty |= 2 * tally.neutral[stone + side] > tally.playouts;
+      shares_a_liberty |= 2 * census.neutral[stone + side] > census.playouts;
   });
   if (held < 0) return Status::kDead;
   return shares_a_liberty ? Status::kSeki : Status::kAlive;
@@ -209,14 +210,14 @@ Status judge(const Board& board, Point chain, const Tally& tally) {
 }  // namespace
 
 Count count_board(const Board& board, int playouts, std::uint64_t seed) {
-  const Tally tally = play_out(board, playouts, Random(seed));
+  const Census census = play_out(board, playouts, Random(seed));
   Count count;
   Board cleared(board.size());
   board.each_point([&](Point point) {
     count.ownership[point] =
-        static_cast<float>(tally.lead[point]) / static_cast<float>(tally.playouts);
+        static_cast<float>(census.lead[point]) / static_cast<float>(census.playouts);
     if (board.head(point) != point) return;
-    const Status status = judge(board, point, tally);
+    const Status status = judge(board, point, census);
     board.each_stone(point, [&](Point stone) {
       count.status[stone] = status;
       if (status != Status::kDead) cleared.play(stone, board.at(stone));

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <numbers>
 #include <span>
 
 #include "aligned.hpp"
@@ -68,7 +69,7 @@ struct Winograd {
 // Points near the unit circle keep the rounding errors small.
 template <int Tile>
 constexpr Winograd<Tile> winograd() {
-  constexpr double kRoot2 = 1.4142135623730951;
+  constexpr double kRoot2 = std::numbers::sqrt2;
   if constexpr (Tile == 3) {
     return Winograd<3>({0, 1, -1, 2});
   } else {

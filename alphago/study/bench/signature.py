@@ -13,15 +13,16 @@ from alphago.search.mcts import run_search
 
 def _scrambled(words: NDArray[np.uint64]) -> NDArray[np.float32]:
     """Multiples of 1/128 in [-1, 1) that depend on every bit, and are the same on any machine."""
-    return ((words * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(56)).astype(np.float32) / 128 - 1
+    top_bytes = (words * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(56)
+    return np.asarray(top_bytes / 128 - 1, np.float32)
 
 
 class FixedEvaluator(Evaluator):
     def __call__(self, planes: Planes, komi: NDArray[np.float32]) -> Evaluation:
         words = planes.reshape(len(planes), -1)
-        points = _scrambled(words + np.arange(words.shape[1], dtype=np.uint64))
+        points = _scrambled(np.add(words, np.arange(words.shape[1], dtype=np.uint64)))
         logits = np.pad(4 * points, ((0, 0), (0, 1)), constant_values=-8)
-        return Evaluation(logits, _scrambled(words.sum(1)) / 2, points)
+        return Evaluation(logits, np.divide(_scrambled(words.sum(1)), 2), points)
 
 
 def signature() -> str:
