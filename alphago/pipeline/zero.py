@@ -56,6 +56,8 @@ def _awaits_judging(generation: Generation) -> bool:
 def _report(lineage: Lineage, generations: Sequence[Generation]) -> None:
     """Say a line, and draw the curves afresh, since each match revises the earlier ratings."""
     latest, rated = generations[-1], ratings(generations)
+    for outdated in lineage.folder.glob("logs/events.out.tfevents.*"):
+        outdated.unlink()
     with SummaryWriter(lineage.folder / "logs", purge_step=0) as log:
         for generation in generations:
             figures = generation.figures | {"best": generation.best}

@@ -103,7 +103,7 @@ class Master:
             say("The cluster has no cores yet, so the search runs here until a node joins.")
 
     def search(self, game: Game, tree: Tree, visits: int, keep_going: Callable[[], bool]) -> None:
-        """Make `visits` more descents from `game`, the tree's root, or fewer if not `keep_going`."""
+        """Make `visits` more descents from the root, `game`, or fewer if not `keep_going`."""
         root, before = pickle.dumps(game), tree.report().visits
         self._recruit()
         tree.plan(visits)
