@@ -1,21 +1,18 @@
 """The reinforced policy p_ρ: REINFORCE on games against a pool of its earlier selves.
 
-Δρ ∝ Σ ∂ log p_ρ(a|s) / ∂ρ · (z − v(s)), where v is zero on the first pass, and the value network
-on the second.
+Δρ ∝ Σ ∂ log p_ρ(a|s) / ∂ρ · (z − v(s)), where v is the value network on the second pass. On
+the first it is zero, except where random playouts show the game to be decided.
 """
 
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from alphago.core import play_out
 from alphago.networks.backends import open_evaluator
 from alphago.networks.network import NEVER, Network
-from alphago.networks.patterns import uniform_rollout
 from alphago.networks.planes import sensible
 from alphago.networks.weights import read_weights
-from alphago.records.positions import Positions, Sample
+from alphago.records.positions import Positions
 from alphago.records.table import Split
 from alphago.run.folder import Run
 from alphago.run.stages import SECOND_PASS
@@ -51,30 +48,20 @@ class Reinforce(Task):
             self.value = open_evaluator(value, run.config.size, run.config.device)
 
     def draw(self, step: int, share: Share) -> Arrays:
-        settings = self.config.reinforce
-        games = self.sparring.play_pool(self.model.weights(step), step, share)
+        games, weights, settled = self.sparring.play_pool(self.model.weights(step), step, share)
         random = np.random.default_rng([self.config.seed, step, share.rank])
-        positions = Positions(games)
-        sample = positions.draw(learners_moves(positions, settings.positions, random), random)
+        sample = Positions(games).draw(np.arange(len(weights)), random)
         planes, komi = sample.encode()
-        advantage = sample.results() - self.baseline(sample, random)
+        baseline = self.value(planes, komi).values if self.value else settled
         arrays: Arrays = {
             "planes": planes,
             "komi": komi,
             "allowed": sensible(planes),
             "move": sample.moves(),
+            "advantage": weights * (sample.results() - baseline),
         }
-        teaches = advantage != 0 if advantage.any() else slice(None)
-        return {name: array[teaches] for name, array in (arrays | {"advantage": advantage}).items()}
-
-    def baseline(self, sample: Sample, random: np.random.Generator) -> NDArray[np.float32]:
-        """v(s). On the first pass it is zero, except where the game is plainly decided."""
-        if self.value:
-            return self.value(*sample.encode()).values
-        if not (count := self.config.reinforce.playouts):
-            return np.zeros(len(sample.indices), np.float32)
-        leads = play_out(uniform_rollout(), sample.positions, count, int(random.integers(2**63)))
-        return np.asarray(np.trunc(np.sign(leads).mean(1)) * sample.colours(), np.float32)
+        teaches = arrays["advantage"] != 0 if arrays["advantage"].any() else slice(None)
+        return {name: array[teaches] for name, array in arrays.items()}
 
     def forward(self, batch: Batch) -> Figures:
         return policy_gradient(self.model, batch)
@@ -84,18 +71,6 @@ class Reinforce(Task):
         games = self.sparring.play_origin(self.model.weights(), is_final=split == Split.TEST)
         wins = (np.mean(games.result * learners_colour(games.key)) + 1) / 2
         return {"wins": float(wins), "games": len(games)}
-
-
-def learners_moves(positions: Positions, most: int, random: np.random.Generator) -> NDArray[Any]:
-    """The positions in which the learner moved: all, or at most so many from each game."""
-    movers = np.where(positions.plies % 2, -1, 1)
-    own = random.permutation(
-        np.flatnonzero(movers == learners_colour(positions.table.key)[positions.games])
-    )
-    games = positions.games[own]
-    return np.concatenate(
-        [own[games == game][: most or None] for game in range(len(positions.table))]
-    )
 
 
 def train(run: Run, workers: int | None = None, ray: str | None = None) -> dict[str, Any]:

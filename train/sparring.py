@@ -1,17 +1,21 @@
 """The games that REINFORCE learns from. Workers import this file, so it does without torch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from alphago.core import play_out
 from alphago.networks.backends import open_evaluator
 from alphago.networks.evaluator import Evaluator
+from alphago.networks.patterns import uniform_rollout
 from alphago.networks.weights import Weights, read_weights, write_weights
 from alphago.players.lockstep import longest_game, play_in_step
+from alphago.records.positions import Positions
 from alphago.records.table import GameTable
 from alphago.run.config import Config
 from alphago.workers.pool import Pool, Shared
@@ -19,6 +23,7 @@ from alphago.workers.pool import Pool, Shared
 if TYPE_CHECKING:
     from .task import Share
 
+LARGEST_POOL = 32
 _MEASURING = 2**40
 """The games that measure the policy are numbered from here, apart from those that train it."""
 _BATCHES_IN_THE_FINAL_MATCH = 6
@@ -27,6 +32,13 @@ _BATCHES_IN_THE_FINAL_MATCH = 6
 def learners_colour(numbers: NDArray[Any]) -> NDArray[np.int64]:
     """The learner is Black in the games with even numbers."""
     return np.where(numbers % 2, -1, 1)
+
+
+def pool_at(step: int, every: int) -> range:
+    """The steps whose policies are in the pool. When it is full, every other one leaves."""
+    while step // every >= LARGEST_POOL:
+        every *= 2
+    return range(0, step + 1, every)
 
 
 @dataclass(frozen=True)
@@ -49,16 +61,50 @@ class Bout:
     numbers: range
 
 
-def play_bout(bout: Bout) -> GameTable:
+class Played(NamedTuple):
+    """Games that keep the positions to learn from, and for each of those [S] two numbers."""
+
+    games: GameTable
+    weights: NDArray[np.float32]
+    """One over the chance that it was kept."""
+    settled: NDArray[np.float32]
+    """The learner's result where all the random playouts agree on it, and otherwise 0."""
+
+
+def play_bout(bout: Bout) -> Played:
     """Play the games of these numbers, both sides sampling."""
     sides = [bout.learner.get(), bout.opponent.get()]
     config, numbers = sides[0].config, np.array(bout.numbers)
     turns = ((numbers[:, None] + np.arange(longest_game(config.size))) % 2).astype(np.int8)
     randoms = [np.random.default_rng([config.seed, 2, number]) for number in bout.numbers]
-    games = play_in_step(
-        config.size, config.komi, [side.evaluator for side in sides], turns, randoms
+    policies, chances = [side.evaluator for side in sides], np.ones(turns.shape, np.float32)
+    games = play_in_step(config.size, config.komi, policies, turns, randoms, chances)
+
+    # A move's gradient shrinks with 1 − p. Thinning by that, and weighting the rest, has no bias.
+    keeping = (
+        np.minimum(2 * (1 - chances) + 0.02, 1) if config.reinforce.thin else np.ones_like(chances)
     )
-    return replace(games, key=numbers.astype(np.uint64))
+    darts = np.array([random.random(turns.shape[1]) for random in randoms])
+    every = Positions(games)
+    is_kept = ((turns == 0) & (darts < keeping))[every.games, every.plies]
+    rows, plies = every.games[is_kept], every.plies[is_kept]
+    kept = np.bincount(rows, minlength=len(games)).astype(np.int32)
+    games = replace(games, key=numbers.astype(np.uint64), kept=kept, plies=plies)
+    return Played(
+        games, 1 / keeping[rows, plies], _settled(games, config.reinforce.playouts, randoms)
+    )
+
+
+def _settled(
+    games: GameTable, playouts: int, randoms: Sequence[np.random.Generator]
+) -> NDArray[np.float32]:
+    positions, uniform = Positions(games), uniform_rollout()
+    settled = np.zeros(len(positions), np.float32)
+    for game in np.unique(positions.games) if playouts else ():
+        sample = positions.draw(np.flatnonzero(positions.games == game))
+        leads = play_out(uniform, sample.positions, playouts, int(randoms[game].integers(2**63)))
+        settled[sample.indices] = np.trunc(np.sign(leads).mean(1)) * sample.colours()
+    return settled
 
 
 class Sparring:
@@ -69,15 +115,17 @@ class Sparring:
         self._origin = workers.share(Side(origin, config))
         self._selves: dict[int, Shared[Side]] = {}
 
-    def play_pool(self, learner: Weights, step: int, share: "Share") -> GameTable:
+    def play_pool(self, learner: Weights, step: int, share: "Share") -> Played:
         """One step's games, against a member of the pool that is drawn at random."""
         settings = self._config.reinforce
-        if step % settings.pool_every == 0:
+        members = pool_at(step, settings.pool_every)
+        if step in members:
+            self._selves = {old: side for old, side in self._selves.items() if old in members}
             self._selves[step] = self._workers.share(Side(learner, self._config))
             if share.rank == 0:
-                write_weights(self._path(step), learner)
+                self._keep(learner, step, members)
         random = np.random.default_rng([self._config.seed, 3, step])
-        member = int(random.choice(range(0, step + 1, settings.pool_every)))
+        member = int(random.choice(members))
         count = settings.batch // share.of
         first = step * settings.batch + share.rank * count
         if member not in self._selves:
@@ -89,15 +137,23 @@ class Sparring:
         """Games that are not learned from, against the policy that the stage started from."""
         count = self._config.reinforce.batch * (_BATCHES_IN_THE_FINAL_MATCH if is_final else 1)
         first = _MEASURING * (1 + is_final)
-        return self._play(learner, self._origin, range(first, first + count))
+        return self._play(learner, self._origin, range(first, first + count)).games
 
-    def _play(self, weights: Weights, opponent: Shared[Side], numbers: range) -> GameTable:
+    def _play(self, weights: Weights, opponent: Shared[Side], numbers: range) -> Played:
         learner = self._workers.share(Side(weights, self._config))
         each = -(-len(numbers) // max(self._workers.workers, 1))
         parts = [numbers[start : start + each] for start in range(0, len(numbers), each)]
         bouts = [Bout(learner, opponent, part) for part in parts]
         played = {bout.numbers: games for bout, games in self._workers.map(play_bout, bouts)}
-        return GameTable.join([played[part] for part in parts])
+        tables, weighting, settled = zip(*(played[part] for part in parts), strict=True)
+        return Played(GameTable.join(tables), np.concatenate(weighting), np.concatenate(settled))
+
+    def _keep(self, learner: Weights, step: int, members: range) -> None:
+        """Those that left the pool last stay on disk, because a resumed run may need them."""
+        write_weights(self._path(step), learner)
+        for path in self._folder.glob("step-*.safetensors"):
+            if 2 * int(path.stem.removeprefix("step-")) % members.step:
+                path.unlink()
 
     def _path(self, step: int) -> Path:
         return self._folder / f"step-{step:08}.safetensors"

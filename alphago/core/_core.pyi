@@ -169,7 +169,6 @@ class Tree:
 
         Their results are set aside, not lost. Pass stays if nothing else would.
         """
-    def set_n_thr(self, n_thr: int) -> None: ...
     def position(self) -> Position: ...
     @property
     def remaining(self) -> int:

@@ -57,6 +57,8 @@ def describe(stage: str, summary: Summary) -> str:
         return ", ".join(f"{summary[name]:,} {name}" for name in counts)
     effort = f"{summary['steps']:,} steps in {summary.get('seconds', 0) / 60:.1f} min"
     test = summary.get("test", {})
+    if "generations" in summary:
+        return f"{summary['generations']} generations from {summary['games']:,} games ({effort})"
     if "wins" in test:
         found = (
             f"wins {test['wins']:.1%} of {test['games']:,} games against its start, both sampling"

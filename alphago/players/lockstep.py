@@ -21,12 +21,17 @@ def longest_game(size: int) -> int:
 
 def sample_moves(
     logits: NDArray[np.float32], allowed: NDArray[np.bool_], darts: NDArray[np.float64]
-) -> NDArray[np.intp]:
-    """Draw an allowed point for each row, by darts in [0, 1). Only a row with none passes."""
+) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    """Draw an allowed point for each row, by darts in [0, 1), and give its probability.
+
+    Only a row with no allowed point passes.
+    """
     masked = np.where(allowed, logits[:, : allowed.shape[1]], np.float32(-1e30))
-    odds = np.cumsum(np.exp(masked - masked.max(1, keepdims=True)), axis=1)
-    points = (odds > (darts * odds[:, -1])[:, None]).argmax(1)
-    return np.where(allowed.any(1), points, PASS)
+    odds = np.exp(masked - masked.max(1, keepdims=True))
+    sums = np.cumsum(odds, axis=1)
+    points = (sums > (darts * sums[:, -1])[:, None]).argmax(1)
+    chances = odds[np.arange(len(points)), points] / sums[:, -1]
+    return np.where(allowed.any(1), points, PASS), chances
 
 
 def play_in_step(
@@ -35,11 +40,13 @@ def play_in_step(
     policies: Sequence[Evaluator | None],
     turns: NDArray[np.int8],
     randoms: Sequence[np.random.Generator],
+    chances: NDArray[np.float32] | None = None,
 ) -> GameTable:
     """Play a game for each generator to its end, where only the living stones are left.
 
     `turns[game, ply]`, [G, longest_game], says which policy moves; None moves uniformly. A game
-    depends on its own generator alone. The table's keys and splits are left at zero.
+    depends on its own generator alone. The table's keys and splits are left at zero. `chances`,
+    shaped like `turns`, is filled with the probability that each move had.
     """
     count, longest = turns.shape
     positions = [Position(size, komi) for _ in range(count)]
@@ -54,7 +61,9 @@ def play_in_step(
         planes, own_komi = encode(boards, symmetries[games, ply])
         allowed = sensible(planes)
         logits = policy(planes, own_komi).logits if policy else np.zeros(allowed.shape, np.float32)
-        seen = sample_moves(logits, allowed, darts[games, ply])
+        seen, chance = sample_moves(logits, allowed, darts[games, ply])
+        if chances is not None:
+            chances[games, ply] = chance
         points = np.where(seen == PASS, PASS, sources(size)[symmetries[games, ply], seen])
         actions[games, ply] = colour * (points + 2)
         for board, point in zip(boards, points.tolist(), strict=True):

@@ -50,7 +50,7 @@ class Sampler(Player):
         logits = self.logits([position_of(game)])
         allowed = logits > -np.inf
         if (temperature := self._sampling.temperature) > 1e-4:
-            point = sample_moves(logits / temperature, allowed, self._random.random(1))[0]
+            [point], _ = sample_moves(logits / temperature, allowed, self._random.random(1))
         else:
             point = logits.argmax() if allowed.any() else -1
         return Choice(to_vertex(int(point), game.size))

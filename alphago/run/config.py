@@ -58,12 +58,12 @@ class ReinforceConfig(Training):
     batch: int = Field(64, ge=1)
     rate: float = Field(0.0002, gt=0)
     weight_decay: float = Field(0.0, ge=0)
-    positions: int = Field(24, ge=0)
-    """How many of the learner's moves in each game to learn from. 0 takes them all."""
+    thin: bool = True
+    """Mostly skip the moves that the learner was sure of, which teach it little."""
     pool_every: int = Field(40, ge=1)
     """The steps between additions to the pool of opponents."""
     baseline: Literal["none", "value"] = "none"
-    temperature: float = Field(0.5, ge=0.05, le=10)
+    temperature: float = Field(0.4, ge=0.05, le=10)
     """p_ρ starts as p_σ at this temperature, which saves the games that would only sharpen it."""
     playouts: int = Field(6, ge=0, le=1000)
     """Where so many random playouts agree on the winner, that is the baseline. 0 plays none."""

@@ -1,6 +1,7 @@
 """Reading settings from TOML files and from KEY=VALUE."""
 
 import codecs
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
@@ -36,11 +37,17 @@ def read_toml(path: Path) -> dict[str, Any]:
     else:
         encoding = "utf-8-sig"
     try:
-        return flatten(tomllib.loads("\n".join(data.decode(encoding).splitlines())))
+        lines = data.decode(encoding).splitlines()
+        values = flatten(tomllib.loads("\n".join(lines)))
     except UnicodeDecodeError:
         raise AlphaGoError(f"{path} is not UTF-8 or UTF-16 text: save it as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
-        raise AlphaGoError(f"{path} is not valid TOML: {error}") from None
+        found = re.search(r"at line (\d+)", str(error))
+        line = f": {lines[int(found[1]) - 1][:80]!r}" if found else ""
+        raise AlphaGoError(f"{path} is not valid TOML: {error}{line}") from None
+    if not values:
+        raise AlphaGoError(f"{path} holds no settings")
+    return values
 
 
 def read_assignments(assignments: Sequence[str]) -> dict[str, str]:

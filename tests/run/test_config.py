@@ -48,6 +48,13 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, monkeypatch, encoding)
     assert (run.path, run.config.size, run.config.policy.steps) == (tmp_path / "my run", 13, 7)
 
 
+@pytest.mark.parametrize(("text", "message"), [("", "no settings"), ("size =\xa09", r"\\xa09")])
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(tmp_path, text, message):
+    (tmp_path / "mine.toml").write_text(text, "utf-8")
+    with pytest.raises(AlphaGoError, match=message):
+        Run.open(tmp_path / "run", str(tmp_path / "mine.toml"))
+
+
 def test_a_budget_in_one_unit_replaces_the_other(tmp_path):
     policy = Run.open(tmp_path, "demo", ["policy.minutes=90"]).config.policy
     assert (policy.steps, policy.minutes) == (0, 90)

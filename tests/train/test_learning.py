@@ -8,7 +8,7 @@ from alphago.train.inputs import read_splits, starting_network
 from alphago.train.loop import Trainer
 from alphago.train.optimizers import learning_rate, orthogonalised
 from alphago.train.processes import Process
-from alphago.train.sparring import Sparring, learners_colour
+from alphago.train.sparring import Sparring, learners_colour, pool_at
 from alphago.train.task import Share, Shuffled
 
 from alphago.core import Position, encode
@@ -103,11 +103,18 @@ def test_reinforce_makes_a_winners_move_likelier_and_a_losers_less_so(colour, z)
 
 def test_reinforce_learns_from_the_learners_moves_with_the_learners_result(trained, tmp_path):
     task = reinforcing(trained, tmp_path)
-    games = task.sparring.play_pool(task.model.weights(), 0, Share())
-    positions = Positions(games)
-    sample = positions.draw(reinforce.learners_moves(positions, 3, np.random.default_rng(0)))
-    assert sample.colours().tolist() == [1] * 3 + [-1] * 3 + [1] * 3 + [-1] * 3
-    assert np.array_equal(sample.results()[::3], games.result * learners_colour(games.key))
+    games, weights, settled = task.sparring.play_pool(task.model.weights(), 0, Share())
+    sample = Positions(games).draw(np.arange(len(weights)))
+    assert np.array_equal(sample.colours(), np.repeat([1, -1, 1, -1], games.kept))
+    own_results = games.result * learners_colour(games.key)
+    assert np.array_equal(sample.results(), np.repeat(own_results, games.kept))
+    assert weights.min() == 1
+    assert (settled * sample.results()).sum() > 0
+
+
+def test_the_pool_grows_and_then_thins_out():
+    assert list(pool_at(1499, 500)) == [0, 500, 1000]
+    assert list(pool_at(100_000, 10)) == list(range(0, 100_000, 5120))
 
 
 def test_a_relabelled_komi_gives_the_result_of_that_count(trained):

@@ -64,7 +64,6 @@ void bind_tree(nb::module_& module) {
             self.bar(moves);
           },
           "points"_a)
-      .def("set_n_thr", &Tree::set_n_thr, "n_thr"_a)
       .def("position", [](const Tree& self) { return self.position(); })
       .def_prop_ro("remaining", &Tree::remaining)
       .def_prop_ro("bytes", &Tree::bytes)

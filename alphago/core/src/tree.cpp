@@ -43,14 +43,14 @@ Tree::Tree(Position position, const SearchSettings& settings,
 }
 
 void Tree::plan(const Plan& plan) {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   require_idle();
   plan_ = plan;
   gumbel_.reset();
 }
 
 void Tree::advance(Point move) {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   require_idle();
   if (move != kPass && !position_.board().is_legal(move, position_.to_play())) {
     throw std::invalid_argument(describe(position_.judge(move, position_.to_play())));
@@ -68,13 +68,8 @@ void Tree::advance(Point move) {
   bytes_ = root_->subtree_bytes();
 }
 
-void Tree::set_n_thr(int n_thr) {
-  const std::lock_guard guard(lock_);
-  if (settings_.uses_rollouts()) settings_.n_thr = n_thr;
-}
-
 bool Tree::descend(Descent& descent) {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   if (plan_.visits <= 0) return false;
   if (root_->growth == Growth::kExpanded) start_exploring();
   Node* node = root_.get();
@@ -139,7 +134,7 @@ void Tree::expand(const Descent& descent, const Position& leaf) {
   if (is_usable) normalise_priors(grown, leaf.passes() > 0);
   if (settings_.rave > 0) grown.open_all();
 
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   bytes_ += grown.subtree_bytes() - kNodeBytes;
   Node& node = *descent.path.back();
   node.untried = std::move(grown.untried);
@@ -148,7 +143,7 @@ void Tree::expand(const Descent& descent, const Position& leaf) {
 }
 
 void Tree::set_priors(const Descent& descent, std::span<const float> logits, int symmetry) {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   Node& node = *descent.path.back();
   node.each_prior([&](Point move, float& prior) {
     prior = logits[slot_of(move, position_.size(), symmetry)] / settings_.beta;
@@ -171,7 +166,7 @@ void Tree::normalise_priors(Node& node, bool after_pass) const {
 }
 
 void Tree::back_up_value(const Descent& descent, float result) {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   along(descent, result, [&](Node& node, float own) {
     node.value.add(own);
     node.visits += !settings_.uses_rollouts();
@@ -179,7 +174,7 @@ void Tree::back_up_value(const Descent& descent, float result) {
 }
 
 void Tree::back_up_rollout(const Descent& descent, float result, const FirstPlays* first_plays) {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   along(descent, result, [](Node& node, float own) {
     node.rollout.add(own);
     ++node.visits;
@@ -198,7 +193,7 @@ void Tree::update_amaf(const Descent& descent, float result, FirstPlays first_pl
 }
 
 void Tree::release(const Descent& descent) {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   for (Node* node : descent.path) --node->pending;
   Node& leaf = *descent.path.back();
   if (!descent.claimed) return;
@@ -209,7 +204,7 @@ void Tree::release(const Descent& descent) {
 
 void Tree::abandon(const Descent& descent, bool was_counted) {
   release(descent);
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   plan_.visits += !was_counted;
 }
 

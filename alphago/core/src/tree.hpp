@@ -68,7 +68,6 @@ class Tree {
   // Sets these moves of an expanded root aside, with their results, and puts back any others.
   // Pass stays if nothing else would.
   void bar(std::span<const Point> moves);
-  void set_n_thr(int n_thr);
 
   // False when the plan is used up, or the descent met a leaf that is waiting for the network.
   bool descend(Descent& descent);

@@ -26,7 +26,7 @@ void transfer(std::vector<T>& from, std::vector<T>& to, Stays stays) {
 }  // namespace
 
 void Tree::bar(std::span<const Point> moves) {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   require_idle();
   gumbel_.reset();
   lift_bar();

@@ -6,17 +6,17 @@
 namespace alphago {
 
 int Tree::remaining() const {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   return plan_.visits;
 }
 
 std::size_t Tree::bytes() const {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   return bytes_;
 }
 
 RootReport Tree::report(int line_length) const {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   const auto own = [](const Tally& tally) {
     return tally.count > 0 ? std::optional(-tally.mean()) : std::nullopt;
   };
@@ -39,14 +39,14 @@ RootReport Tree::report(int line_length) const {
 }
 
 Point Tree::best_move() const {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   if (gumbel_) return gumbel_->best_move();
   if (const Node* best = root_->most_visited(settings_.mix)) return best->move;
   return root_->untried.empty() ? kPass : root_->untried.back().move;
 }
 
 std::vector<float> Tree::priors() const {
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   std::vector<float> priors(position_.board().area() + 1);
   if (root_->growth < Growth::kProvisional) return priors;
   const auto note = [&](Point move, float prior) {
@@ -60,7 +60,7 @@ std::vector<float> Tree::priors() const {
 
 std::vector<float> Tree::policy_target() const {
   std::vector<float> target = priors();
-  const std::lock_guard guard(lock_);
+  const std::scoped_lock guard(lock_);
   std::vector<float> shares;
   if (gumbel_) {
     shares = gumbel_->improved_policy();
