@@ -54,7 +54,7 @@ def main() -> None:
     try:
         # Go clients wait for `name`, and setting up the parser is a third of that wait.
         if sys.argv[1:2] == ["gtp"] and len(sys.argv) <= 3 and not sys.argv[-1].startswith("-"):
-            gtp.gtp(*sys.argv[2:])
+            gtp.gtp(sys.argv[2] if sys.argv[2:] else "search")
         else:
             build_app()(prog_name="alphago")
     except AlphaGoError as error:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def gtp(
-    player: Annotated[str, typer.Argument(metavar="[PLAYER]", help="Who plays.")] = "search",
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help="Who plays.")] = "search",
     ponder: Annotated[bool, typer.Option("--ponder", help="Think on the opponent's time.")] = False,
     version_reply: Annotated[
         str, typer.Option(metavar="TEXT", help="The answer to `version`. Lizzie wants 0.17.")

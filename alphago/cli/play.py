@@ -7,7 +7,7 @@ import typer
 
 
 def play(
-    player: Annotated[str, typer.Argument(metavar="[PLAYER]", help="The opponent.")] = "search",
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help="The opponent.")] = "search",
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8019,
     browser: Annotated[bool, typer.Option(help="Open the page, when run in a terminal.")] = True,

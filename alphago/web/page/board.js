@@ -5,6 +5,7 @@ import { $, COLUMNS, colourOf, compact, label, opponent, svg, toPoint } from "./
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const LARGEST_FOR_ONE_TAP = 9;
 const MOST_CANDIDATES = 8;
+const FEWEST_VISITS = 5;
 const LONGEST_LINE = 12;
 
 export class Board {
@@ -134,12 +135,13 @@ export class Board {
   #candidates(candidates) {
     const [best] = candidates;
     return candidates.slice(0, MOST_CANDIDATES).flatMap(({ move, visits, win_rate }, order) => {
-      if (move === "pass") return [];
+      const isAGuess = visits < Math.min(FEWEST_VISITS, best.visits / 20);
+      if (move === "pass" || isAGuess) return [];
       const mark = this.#at(
         toPoint(move, this.size),
         {
           class: order ? "candidate" : "candidate best",
-          opacity: Math.min(0.62 + 1.2 * Math.sqrt(visits / best.visits), 1),
+          opacity: Math.min(0.8 + Math.sqrt(visits / best.visits), 1),
         },
         svg("circle", { r: 0.45 }),
         label({ class: "rate", y: -0.1 }, Math.round(100 * win_rate)),
