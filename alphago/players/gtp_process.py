@@ -33,7 +33,8 @@ class Refusal(EngineError):
 class GtpProcess:
     """A running engine. `ask` waits without limit; `close`, from any thread, ends the wait."""
 
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], stderr_bytes: int = STDERR_BYTES) -> None:
+        self._stderr_bytes = stderr_bytes
         self._guard = Popen(_GUARD, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0)
         try:
             self._engine = Popen(
@@ -107,7 +108,7 @@ class GtpProcess:
     def _listen(self) -> None:
         with cast(IO[bytes], self._engine.stderr) as stderr:
             while chunk := stderr.read(1 << 16):
-                self._stderr = (self._stderr + chunk)[-STDERR_BYTES:]
+                self._stderr = (self._stderr + chunk)[-self._stderr_bytes :]
 
     def _ended(self, command: str) -> EngineError:
         try:

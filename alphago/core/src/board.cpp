@@ -83,8 +83,13 @@ MoveEffect Board::effect(Point point, Colour colour) const {
     effect.liberties = std::min(effect.liberties, MoveEffect::kMostCounted);
     return effect;
   }
+  effect.liberties = MoveEffect::kMostCounted;
+  for (const Point head : joined) {
+    if (chains_[head].liberties > MoveEffect::kMostCounted) return effect;
+  }
   SmallList<Point, MoveEffect::kMostCounted> found;
   const auto look_around = [&](Point stone) {
+    if (found.size() == MoveEffect::kMostCounted) return;
     for (const int side : kSides) {
       const Point beside = stone + side;
       const bool open = colour_[beside] == kEmpty || taken.contains(head_[beside]);

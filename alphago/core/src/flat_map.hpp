@@ -26,14 +26,17 @@ class FlatMap {
     return slot.key == 0 ? nullptr : &slot.value;
   }
 
+  void prefetch(std::uint64_t key) const { __builtin_prefetch(&slots_[home(key)]); }
+
  private:
   struct Slot {
     std::uint64_t key = 0;
     Value value{};
   };
 
+  std::size_t home(std::uint64_t key) const { return (key * kGoldenRatio) >> shift_; }
   std::size_t place(std::uint64_t key) const {
-    std::size_t i = (key * kGoldenRatio) >> shift_;
+    std::size_t i = home(key);
     while (slots_[i].key != key && slots_[i].key != 0) i = (i + 1) & (slots_.size() - 1);
     return i;
   }

@@ -1,7 +1,8 @@
 // Points, colours and the eight symmetries.
 //
 // Every board lies in one corner of the same padded grid, so a neighbour is a constant offset
-// whatever the size. Python sees only dense indices, row * size + column, counted from the top left.
+// whatever the size. Python sees only dense indices, row * size + column, counted from the top
+// left.
 #pragma once
 
 #include <array>

@@ -39,9 +39,7 @@ class Position {
 
   Verdict judge(Point point, Colour colour) const;
   bool is_legal(Point point) const { return judge(point, to_play_) == Verdict::kLegal; }
-  bool is_sensible(Point point) const {
-    return is_legal(point) && !board_.is_eye(point, to_play_);
-  }
+  bool is_sensible(Point point) const { return is_legal(point) && !board_.is_eye(point, to_play_); }
   Points sensible_moves() const;
 
   // Adds a set-up stone. Throws if the point is taken or a chain would be left without liberties.

@@ -132,6 +132,7 @@ void Rollout::play(Point point) {
   for (const Point stone : captured_) {
     for (const int side : kSides) update_chain(stone + side);
   }
+  policy_->prefetch_responses(response_context(cells_, point, to_play_));
   update_odds();
 }
 
@@ -152,17 +153,23 @@ void Rollout::update_chain(Point stone) {
 
 void Rollout::update_odds() {
   const int words = point_at(board_.size() - 1, board_.size() - 1) / 64 + 1;
+  Points uncached;
   for (int word = 0; word < words; ++word) {
     for (std::uint64_t left = changed_[word] & empty_[word]; left != 0; left &= left - 1) {
       const Point point = word * 64 + std::countr_zero(left);
       const Key shape = pattern_around<kShapeCells>(cells_, point);
-      CachedShape& cached = cache_[shape * kGoldenRatio >> (64 - kCacheBits)];
-      if (cached.shape != shape) {
-        cached = {static_cast<std::uint32_t>(shape),
-                  {policy_->odds(shape), policy_->odds(seen_by(kWhite, shape))}};
+      if (cached(shape).shape == shape) {
+        set_odds(point, cached(shape).odds);
+      } else {
+        policy_->prefetch_odds(shape);
+        uncached.push(static_cast<std::int16_t>(point));
       }
-      set_odds(point, cached.odds);
     }
+  }
+  for (const Point point : uncached) {
+    const Key shape = pattern_around<kShapeCells>(cells_, point);
+    cached(shape) = {static_cast<std::uint32_t>(shape), policy_->odds(shape)};
+    set_odds(point, cached(shape).odds);
   }
   changed_ = {};
 }

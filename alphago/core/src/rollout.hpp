@@ -31,9 +31,9 @@ class Rollout {
  private:
   static constexpr int kBlock = 16;
   static constexpr int kWords = kGrid / 64 + 2;
-  static constexpr int kCacheBits = 14;
+  static constexpr int kCacheBits = 15;
 
-  using Odds = std::array<std::uint32_t, 2>;  // By colour.
+  using Odds = RolloutPolicy::Odds;
   using PointSet = std::array<std::uint64_t, kWords>;
   struct CachedShape {
     std::uint32_t shape = ~0U;
@@ -51,6 +51,7 @@ class Rollout {
   void set_cell(Point point, Cell cell);
   void update_chain(Point stone);
   void update_odds();
+  CachedShape& cached(Key shape) { return cache_[shape * kGoldenRatio >> (64 - kCacheBits)]; }
   void set_odds(Point point, Odds odds);
 
   std::shared_ptr<const RolloutPolicy> policy_;

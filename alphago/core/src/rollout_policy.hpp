@@ -10,13 +10,19 @@ namespace alphago {
 
 class RolloutPolicy {
  public:
+  using Odds = std::array<std::uint32_t, 2>;  // By colour.
   using Factors = std::array<float, kDiamondCells>;
 
   // A policy with no weights is uniform over the sensible moves.
   explicit RolloutPolicy(const PatternPolicy& policy);
 
-  // 0 if the move is not sensible. The shape is drawn with Black to move.
-  std::uint32_t odds(Key shape) const;
+  // For each colour, and 0 where its move is not sensible.
+  Odds odds(Key shape) const;
+  // The tables are too large for the processor's cache, so a rollout asks ahead for what it needs.
+  void prefetch_odds(Key shape) const { shapes_.prefetch(make_key(kShape, shape)); }
+  void prefetch_responses(Key context) const {
+    response_rows_.prefetch(make_key(kResponse, context));
+  }
   // For each place around the last move: its response and neighbour factors together.
   const Factors& responses(Key context) const {
     const int* row = response_rows_.find(make_key(kResponse, context));
@@ -26,8 +32,13 @@ class RolloutPolicy {
   float nakade(Key key) const;
 
  private:
+  void compile_shapes();
+  void compile_responses();
+  Odds unknown_odds(Key shape) const;
+
   PatternPolicy policy_;
-  float largest_shape_ = 0;
+  FlatMap<Odds> shapes_;
+  std::uint32_t unknown_shape_ = 0;
   float save_atari_;
   FlatMap<int> response_rows_;
   std::vector<Factors> responses_;

@@ -9,13 +9,14 @@ from alphago.go.game import Game
 from alphago.go.vertex import to_vertex
 from alphago.players.gtp_process import GtpProcess
 
+_LONGEST_LOG = 20_000
 _PACHI_LAG = 2
 """Pachi sets so many seconds of a clock aside."""
 
 
 class Peer:
     def __init__(self, command: str) -> None:
-        self._engine = GtpProcess(shlex.split(command))
+        self._engine = GtpProcess(shlex.split(command), stderr_bytes=_LONGEST_LOG)
 
     def close(self) -> None:
         self._engine.close()

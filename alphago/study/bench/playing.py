@@ -50,7 +50,7 @@ class Subject:
         self.games = self.play(self.policy, 0)
 
     def play(self, policy: Evaluator, seed: int) -> GameTable:
-        count = 64 if self.size < 13 else 8
+        count = 64 if self.size < 13 else 16
         randoms = [np.random.default_rng([seed, game]) for game in range(count)]
         turns = np.zeros((count, longest_game(self.size)), np.int8)
         return play_in_step(self.size, KOMI, [policy], turns, randoms)
