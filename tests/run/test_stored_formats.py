@@ -28,9 +28,8 @@ def test_datasets_open_whole(stored):
     folder, expected = stored
     for stage, sums in expected["datasets"].items():
         arrays = read_shards(shard_paths(folder / stage)).arrays()
-        assert {name: np.abs(x.astype(float)).sum() for name, x in arrays.items()} == pytest.approx(
-            sums
-        )
+        found = {name: np.abs(x.astype(float)).sum() for name, x in arrays.items()}
+        assert found == pytest.approx(sums)
 
 
 def test_weights_give_the_same_answers(stored):
