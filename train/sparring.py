@@ -135,7 +135,8 @@ class Sparring:
 
     def play_origin(self, learner: Weights, *, is_final: bool) -> GameTable:
         """Games that are not learned from, against the policy that the stage started from."""
-        count = self._config.reinforce.batch * (_BATCHES_IN_THE_FINAL_MATCH if is_final else 1)
+        settings, most = self._config.reinforce, _BATCHES_IN_THE_FINAL_MATCH
+        count = settings.batch * (min(most, settings.steps or most) if is_final else 1)
         first = _MEASURING * (1 + is_final)
         return self._play(learner, self._origin, range(first, first + count)).games
 

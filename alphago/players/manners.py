@@ -147,7 +147,8 @@ def beside(points: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 
 def _dead_opponents(game: Game, counted: Count) -> NDArray[np.bool_]:
-    return np.logical_and(counted.status == Status.DEAD, game.stones() == game.to_play.opponent)
+    is_opponents = game.stones() == game.to_play.opponent
+    return np.asarray((counted.status == Status.DEAD) & is_opponents)
 
 
 def _area_after(game: Game, point: int, playouts: int) -> float:

@@ -56,7 +56,7 @@ def join(address: str) -> bool:
 
 def node_cores() -> dict[str, int]:
     """The number of cores of each node that is alive, by its ID."""
-    alive = (node for node in ray.nodes() if node["Alive"])
+    alive = (node for node in ray.nodes() if node["Alive"])  # type: ignore[no-untyped-call]
     return {node["NodeID"]: int(node["Resources"].get("CPU", 0)) for node in alive}
 
 

@@ -26,9 +26,8 @@ template <typename T>
 Out<T> to_numpy(std::vector<T> values, std::initializer_list<std::size_t> shape) {
   auto kept = std::make_unique<std::vector<T>>(std::move(values));
   T* data = kept->data();
-  const nb::capsule owner(kept.release(), [](void* vector) noexcept {
-    delete static_cast<std::vector<T>*>(vector);
-  });
+  const nb::capsule owner(
+      kept.release(), [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
   return Out<T>(data, shape, owner);
 }
 
