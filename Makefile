@@ -90,6 +90,6 @@ lint: install ## Check style, types and the order of imports
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict alphago train selfplay
 	$(BIN)/lint-imports
-	$(BIN)/clang-format --dry-run --Werror $(CORE)
+	$(BIN)/clang-format --dry-run --Werror alphago/core/*/*.?pp
 	PATH="$(CURDIR)/$(BIN):$$PATH" tests/tidy.sh
 	$(MAKE) sanitize

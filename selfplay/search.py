@@ -40,6 +40,8 @@ def play(
     if games is None:
         seen = max((generation.games for generation in Lineage(run).generations()), default=0)
         games = seen + run.config.zero.games
+    if ray is None:
+        say(f"search: the networks run in {best_searcher(run).evaluator.path}")
     before = run.summary("search")
     with open_pool(workers, ray) as pool:
         summary = play_on(pool, run, games)

@@ -89,6 +89,10 @@ def play(
     recipe = Recipe(
         run.config, *(read_weights(run.weights(stage)) for stage in ("policy", "reinforce"))
     )
+    if ray is None:
+        config = run.config
+        policy = open_evaluator(recipe.supervised, config.size, config.device, config.precision)
+        say(f"selfplay: the networks run in {policy.path}")
     run.begin("selfplay", ["policy", "reinforce"])
     held = run_job(
         run.folder("selfplay"),

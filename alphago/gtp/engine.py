@@ -1,5 +1,6 @@
 """A game, its clocks and a player, which any protocol could drive."""
 
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -106,4 +107,6 @@ def _load_and_prepare(load: Callable[[], Player]) -> Player:
     player = load()
     with suppress(AlphaGoError):  # The client may well ask for a size that the player can play.
         player.prepare(FIRST_SIZE)
+        if path := player.arithmetic(FIRST_SIZE):
+            print(f"The networks run in {path}.", file=sys.stderr)
     return player

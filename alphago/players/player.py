@@ -39,6 +39,10 @@ class Player(ABC):
         Raises AlphaGoError if the player cannot play on it. Calling this is optional.
         """
 
+    def arithmetic(self, size: int) -> str:
+        """How this machine evaluates the player's networks, in words. Empty if it has none."""
+        return ""
+
     def reset(self, seed: int) -> None:  # noqa: B027
         """Forget earlier games, and draw from `seed`, mixed with the player's own, from now on."""
 

@@ -27,6 +27,9 @@ class PolicyPlayer(Sampler):
     def prepare(self, size: int) -> None:
         self._evaluators[size]
 
+    def arithmetic(self, size: int) -> str:
+        return self._evaluators[size].path
+
     def logits(self, positions: Sequence[Position]) -> NDArray[np.float32]:
         evaluator = self._evaluators[positions[0].size]
         return evaluate_positions(evaluator, positions, self.options.symmetries).logits[:, :-1]

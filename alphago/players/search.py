@@ -109,6 +109,10 @@ class SearchPlayer(TreePlayer):
     def evaluator(self, size: int) -> Evaluator | None:
         return self.ingredients(size).evaluator
 
+    def arithmetic(self, size: int) -> str:
+        evaluator = self.evaluator(size)
+        return evaluator.path if evaluator else ""
+
     def resign_below(self, size: int) -> float:
         return self.ingredients(size).constants.resign
 
