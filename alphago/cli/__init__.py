@@ -1,6 +1,7 @@
 """The command line. A command parses, calls and prints; it imports its work only when it runs."""
 
 import errno
+import os
 import sys
 
 import typer
@@ -51,6 +52,9 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     """Run the command line. A user's mistake is one message, with no traceback."""
+    # By default torch's idle threads spin for milliseconds, which on a busy machine starves the
+    # very threads that they wait for.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     try:
         # Go clients wait for `name`, and setting up the parser is a third of that wait.
         if sys.argv[1:2] == ["gtp"] and len(sys.argv) <= 3 and not sys.argv[-1].startswith("-"):
