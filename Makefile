@@ -80,7 +80,7 @@ tensorboard: install ## Show the training curves of RUN, or of all runs
 	$(BIN)/tensorboard --logdir $(if $(is_run_given),$(call quote,$(RUN)),runs) $(ARGS)
 
 test: install ## Run the tests
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest $(ARGS)
 
 sanitize: install ## Run the core's tests under ASan and UBSan
 	PATH="$(CURDIR)/$(BIN):$$PATH" tests/sanitize.sh
