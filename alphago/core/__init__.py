@@ -11,10 +11,13 @@ from alphago.core._core import (
     count_position,
     draw_after,
     encode,
+    layer_backward,
+    layer_forward,
     pattern_keys,
     play_out,
     processor_has_avx2,
     replay,
+    winograd_taps,
 )
 
 __all__ = [
@@ -28,8 +31,11 @@ __all__ = [
     "count_position",
     "draw_after",
     "encode",
+    "layer_backward",
+    "layer_forward",
     "pattern_keys",
     "play_out",
     "processor_has_avx2",
     "replay",
+    "winograd_taps",
 ]

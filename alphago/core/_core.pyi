@@ -111,6 +111,29 @@ class ResidualNetwork:
     ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]:
         """Logits [N, points + 1], values [N], and ownership [N, points] before its tanh."""
 
+def winograd_taps(size: int) -> NDArray[np.float32]:
+    """[products, 9]: takes a 3×3 filter into the Winograd domain that serves this board."""
+
+def layer_forward(
+    features: NDArray[np.float32],
+    filters: NDArray[np.float32],
+    bias: NDArray[np.float32],
+    shortcut: NDArray[np.float32] | None,
+    out: NDArray[np.float32],
+) -> None:
+    """Fill `out` with ReLU(filters * features + bias + shortcut). `src/layer.hpp` has the shapes."""
+
+def layer_backward(
+    features: NDArray[np.float32],
+    out: NDArray[np.float32],
+    turned_filters: NDArray[np.float32],
+    out_gradient: NDArray[np.float32],
+    sum_gradient: NDArray[np.float32],
+    bias_gradient: NDArray[np.float32],
+    features_gradient: NDArray[np.float32] | None,
+) -> NDArray[np.float32]:
+    """Fill the last three arrays, and return the gradient of the turned filters."""
+
 class SearchSettings:
     """The constants of a search. `src/selection.hpp` says what each means."""
 

@@ -10,9 +10,10 @@ from typing import Self
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import conv2d, max_pool2d
+from torch.nn.functional import max_pool2d
 
 from alphago.networks.folding import EPSILON
+from alphago.networks.layer import fastest_layer, torch_layer
 from alphago.networks.network import Network, Outputs, unpack
 from alphago.networks.planes import POLICY_PLANES
 from alphago.networks.weights import Description
@@ -38,8 +39,13 @@ class Convolution(nn.Module):
         length = (centred.square().sum((1, 2, 3), keepdim=True) + EPSILON).sqrt()
         return centred * (self.gain.view_as(length) / length)
 
-    def forward(self, features: Tensor) -> Tensor:
-        return conv2d(features, self.filters(), self.bias, padding=1)
+    def forward(
+        self, features: Tensor, extra: Tensor | None = None, shortcut: Tensor | None = None
+    ) -> Tensor:
+        """With the ReLU. `extra` is a further bias for each position."""
+        layer = torch_layer if self.is_folded else fastest_layer
+        bias = self.bias if extra is None else self.bias + extra
+        return layer(features, self.filters(), bias, shortcut)
 
 
 def pool(features: Tensor) -> Tensor:
@@ -60,11 +66,9 @@ class Block(nn.Module):
             nn.init.zeros_(self.pooling.weight)
 
     def forward(self, trunk: Tensor) -> Tensor:
-        inner: Tensor = self.first(trunk)
-        if self.pooling:
-            inner = inner + self.pooling(pool(trunk))[:, :, None, None]
-        change: Tensor = self.second(inner.relu_())
-        return change.add_(trunk).relu_()
+        inner = self.first(trunk, self.pooling(pool(trunk)) if self.pooling else None)
+        out: Tensor = self.second(inner, shortcut=trunk)
+        return out
 
 
 class Residual(Network):
@@ -82,7 +86,7 @@ class Residual(Network):
         self.verdict = nn.Linear(HIDDEN, 2)  # The logit of a pass, and the value.
 
     def forward(self, planes: Tensor, komi: Tensor) -> Outputs:
-        trunk = self.blocks(self.stem(unpack(planes, POLICY_PLANES, self.stem.bias.dtype)).relu_())
+        trunk = self.blocks(self.stem(unpack(planes, POLICY_PLANES, self.stem.bias.dtype)))
         moves, ownership = self.points(trunk.permute(0, 2, 3, 1)).flatten(1, 2).unbind(-1)
         lead = komi + ownership.detach().float().clamp(-1, 1).sum(1)
         count = torch.stack([komi, lead], 1).to(trunk.dtype) / POINTS_PER_UNIT

@@ -63,6 +63,7 @@ void bind_position(nb::module_& module);
 void bind_features(nb::module_& module);
 void bind_rollout(nb::module_& module);
 void bind_network(nb::module_& module);
+void bind_layer(nb::module_& module);
 void bind_search(nb::module_& module);
 
 }  // namespace alphago

@@ -10,17 +10,24 @@ constexpr float kLargestInput = 32767;
 
 int tiles_across(int size, int tile) { return (size + tile - 1) / tile; }
 
-// G g Gᵀ for one product, with the input's scale folded in: the factor of each of the nine taps.
+template <int Tile>
+std::array<float, 9> taps_of(int product) {
+  constexpr auto kMatrices = winograd<Tile>();
+  std::array<float, 9> factors{};
+  for (int tap = 0; tap < 9; ++tap) {
+    factors[tap] = kMatrices.filter[product / (Tile + 2)][tap / 3] *
+                   kMatrices.filter[product % (Tile + 2)][tap % 3];
+  }
+  return factors;
+}
+
+// The factors of the taps, with the input's scale folded in.
 template <int Tile>
 std::array<float, 9> tap_factors(int product) {
   constexpr auto kMatrices = winograd<Tile>();
-  const int i = product / (Tile + 2);
-  const int j = product % (Tile + 2);
-  std::array<float, 9> factors{};
-  for (int tap = 0; tap < 9; ++tap) {
-    factors[tap] = kMatrices.filter[i][tap / 3] * kMatrices.filter[j][tap % 3] *
-                   kMatrices.reach[i][j] / kLargestInput;
-  }
+  const float reach = kMatrices.reach[product / (Tile + 2)][product % (Tile + 2)];
+  auto factors = taps_of<Tile>(product);
+  for (float& factor : factors) factor = factor * reach / kLargestInput;
   return factors;
 }
 
@@ -30,6 +37,10 @@ Tiling::Tiling(int board_size)
     : size(board_size),
       tile(tiles_across(size, 3) * 5 <= tiles_across(size, 4) * 6 ? 3 : 4),
       across(tiles_across(size, tile)) {}
+
+std::array<float, 9> Tiling::taps(int product) const {
+  return tile == 3 ? taps_of<3>(product) : taps_of<4>(product);
+}
 
 Activations::Activations(const Tiling& tiling, int depth)
     : width(tiling.padded()),

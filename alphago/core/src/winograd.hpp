@@ -88,6 +88,8 @@ struct Tiling {
   int tiles() const { return across * across; }
   int products() const { return (tile + 2) * (tile + 2); }
   int padded() const { return across * tile + 2; }
+  // G g Gᵀ for one product: the factor of each of a filter's nine taps.
+  std::array<float, 9> taps(int product) const;
 };
 
 // Non-negative values as [padded row][padded column][channel], with zeros off the board.
