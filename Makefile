@@ -21,7 +21,7 @@ CORE := $(wildcard alphago/core/*/*.cpp alphago/core/*/*.hpp)
 
 .DEFAULT_GOAL := help
 .PHONY: help install demo test sanitize lint data policy rollout reinforce selfplay value zero \
-	pipeline tournament play bench tensorboard
+	pipeline tournament play bench experiments tensorboard
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -75,6 +75,9 @@ play: install ## Play in the browser, against RUN or the shipped networks
 
 bench: install ## Measure this machine's speed
 	$(BIN)/alphago bench $(if $(is_run_given),$(call quote,$(RUN))) $(sgf) $(ARGS)
+
+experiments: install ## Redraw the paper's evidence from RUN, or from the shipped networks
+	$(BIN)/alphago experiments $(if $(is_run_given),$(call quote,$(RUN))) $(workers) $(ARGS)
 
 tensorboard: install ## Show the training curves of RUN, or of all runs
 	$(BIN)/tensorboard --logdir $(if $(is_run_given),$(call quote,$(RUN)),runs) $(ARGS)

@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphago.console import say
+from alphago.core import longest_game
 from alphago.networks.backends import open_evaluator
 from alphago.networks.evaluator import Evaluator
 from alphago.networks.weights import Weights, read_weights
-from alphago.players.lockstep import longest_game, play_in_step
+from alphago.players.lockstep import play_in_step
 from alphago.records.splitting import split_of
 from alphago.records.table import GameTable
 from alphago.run.config import Config

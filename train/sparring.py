@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from alphago.core import play_out
+from alphago.core import longest_game, play_out
 from alphago.networks.backends import open_evaluator
 from alphago.networks.evaluator import Evaluator
 from alphago.networks.patterns import uniform_rollout
 from alphago.networks.weights import Weights, read_weights, write_weights
-from alphago.players.lockstep import longest_game, play_in_step
+from alphago.players.lockstep import play_in_step
 from alphago.records.positions import Positions
 from alphago.records.table import GameTable
 from alphago.run.config import Config

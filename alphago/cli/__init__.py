@@ -7,7 +7,7 @@ import sys
 import typer
 
 from alphago import __version__
-from alphago.cli import analyze, data, gtp, play, stages, study, tournament
+from alphago.cli import analyze, data, experiments, gtp, play, stages, study, tournament
 from alphago.errors import AlphaGoError
 
 INTERRUPTED = 130
@@ -47,6 +47,7 @@ def build_app() -> typer.Typer:
     app.command()(play.play)
     app.command()(analyze.analyze)
     app.command()(study.bench)
+    app.command()(experiments.experiments)
     return app
 
 

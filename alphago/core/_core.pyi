@@ -53,6 +53,9 @@ class Position:
         Repeated positions are allowed. After a ValueError, `moves` counts the legal moves.
         """
 
+def longest_game(size: int) -> int:
+    """The number of moves at which a game is cut off."""
+
 def count_position(
     position: Position, playouts: int, seed: int
 ) -> tuple[NDArray[np.float32], NDArray[np.int8], NDArray[np.int8]]:
@@ -121,7 +124,7 @@ def layer_forward(
     shortcut: NDArray[np.float32] | None,
     out: NDArray[np.float32],
 ) -> None:
-    """Fill `out` with ReLU(filters * features + bias + shortcut). `src/layer.hpp` has the shapes."""
+    """Fill `out` with ReLU(filters * features + bias + shortcut). See `src/layer.hpp`."""
 
 def layer_backward(
     features: NDArray[np.float32],

@@ -14,11 +14,6 @@ from alphago.networks.planes import sensible
 from alphago.records.table import GameTable
 
 
-def longest_game(size: int) -> int:
-    """The number of moves at which the core ends a game."""
-    return 3 * size * size + 20
-
-
 def sample_moves(
     logits: NDArray[np.float32], allowed: NDArray[np.bool_], darts: NDArray[np.float64]
 ) -> tuple[NDArray[np.intp], NDArray[np.float32]]:

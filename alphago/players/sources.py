@@ -41,7 +41,7 @@ def find_source(source: str | None, size: int = 19) -> Source:
     A stage's folder or a weights file plays every part that it can, and its run plays the rest.
     """
     if source is None:
-        return replace(_of_run(_shipped_set(size)), name="the shipped set", run=None)
+        return replace(_of_run(shipped_set(size)), name="the shipped set", run=None)
     path = expanded(source)
     if not path.exists():
         raise AlphaGoError(f"there is no run, stage or weights file {path}")
@@ -105,7 +105,8 @@ def _of_run(path: Path) -> Source:
     return Source(str(path), parts, run.config.search, run)
 
 
-def _shipped_set(size: int) -> Path:
+def shipped_set(size: int) -> Path:
+    """The folder of the shipped networks that were trained nearest to `size`."""
     sets = [path.parent for path in shipped("data").glob(f"*x*/{CONFIG}")]
     if not sets:
         raise AlphaGoError("no networks were installed: name a run, as in search:runs/demo")

@@ -9,6 +9,11 @@ from alphago.run.files import expanded
 from alphago.run.settings import Settings
 
 
+def share_spent(count: int, most: int, seconds: float, minutes: float) -> float:
+    """How near some work is to the nearer of its two limits. A limit of 0 is none."""
+    return max(count / most if most else 0.0, seconds / (60 * minutes) if minutes else 0.0)
+
+
 class Training(Settings):
     """How long and how a stage trains. It ends at whichever of its budgets comes first."""
 
@@ -41,5 +46,4 @@ class Training(Settings):
 
     def spent(self, steps: int, seconds: float) -> float:
         """The share of the budget that this much work uses."""
-        by_steps = steps / self.steps if self.steps else 0.0
-        return max(by_steps, seconds / (60 * self.minutes) if self.minutes else 0.0)
+        return share_spent(steps, self.steps, seconds, self.minutes)

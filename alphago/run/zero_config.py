@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from alphago.run.budget import share_spent
 from alphago.run.settings import Settings
 
 
@@ -73,5 +74,4 @@ class ZeroConfig(Settings):
 
     def spent(self, generations: int, seconds: float) -> float:
         """The share of the budget that this much work uses."""
-        by_generations = generations / self.generations if self.generations else 0.0
-        return max(by_generations, seconds / (60 * self.minutes) if self.minutes else 0.0)
+        return share_spent(generations, self.generations, seconds, self.minutes)

@@ -130,3 +130,30 @@ def test_the_kernel_takes_any_board_and_refuses_misshapen_weights(position, chan
             planes, np.zeros(1, np.float32)
         )
         assert all(np.isfinite(output).all() for output in outputs)
+
+
+@pytest.mark.skipif(not core.processor_has_avx2(), reason="the layer needs AVX2")
+@given(st.integers(2, 19), st.integers(0, 9), st.sampled_from([16, 32]), st.integers(0, 40))
+def test_a_layer_fills_its_arrays_or_refuses_them(size, count, channels, misshapen):
+    taps = core.winograd_taps(size)
+    boards = [count, size, size, channels]
+    shapes = [[*boards] for _ in range(5)] + [[count, channels], [len(taps), channels, channels]]
+    places = [(shape, axis) for shape in shapes for axis in range(len(shape))]
+    if misshapen < len(places):
+        shape, axis = places[misshapen]
+        shape[axis] += 1
+    ones, out, of_out, of_sum, of_ones, bias, filters = (np.ones(s, np.float32) for s in shapes)
+    filters[: len(taps)] *= taps[:, 4, None, None]  # Only the middle tap.
+
+    def both_passes():
+        core.layer_forward(ones, filters, bias, ones, out)
+        core.layer_backward(ones, out, filters, of_out, of_sum, bias, of_ones)
+
+    if misshapen < len(places):
+        with pytest.raises(ValueError, match=r"fit|16|size"):
+            both_passes()
+    else:
+        both_passes()
+        assert np.allclose(out, channels + 2, rtol=1e-4)
+        assert np.allclose(of_ones, channels, rtol=1e-4)
+        assert (bias == size**2).all()

@@ -5,14 +5,14 @@ import pytest
 import torch
 
 from alphago import AlphaGoError
-from alphago.core import Position, encode, processor_has_avx2
+from alphago.core import Position, encode, longest_game, processor_has_avx2
 from alphago.networks.architectures import build_network
 from alphago.networks.backends import open_evaluator
 from alphago.networks.cache import Cached
 from alphago.networks.ensemble import evaluate_positions
 from alphago.networks.network import as_tensor
 from alphago.networks.weights import Description, read_weights, write_tensors, write_weights
-from alphago.players.lockstep import longest_game, play_in_step
+from alphago.players.lockstep import play_in_step
 
 needs_avx2 = pytest.mark.skipif(not processor_has_avx2(), reason="the int16 kernel needs AVX2")
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 from alphago.selfplay.value import Recipe, largest_u, play_games
 
-from alphago.core import Position
+from alphago.core import Position, longest_game
 from alphago.networks.evaluator import Evaluation
 from alphago.networks.weights import read_weights
-from alphago.players.lockstep import longest_game, play_in_step
+from alphago.players.lockstep import play_in_step
 from alphago.records.positions import Positions
 from alphago.records.shards import read_shards, shard_paths
 from alphago.run.folder import Run

@@ -96,6 +96,9 @@ void bind_position(nb::module_& module) {
             self.replay({actions.data(), actions.size()}, setup);
           },
           "actions"_a, "setup"_a = 0);
+  module.def(
+      "longest_game", [](int size) { return Position::longest_game(Board(size).size()); },
+      "size"_a);
 }
 
 }  // namespace alphago

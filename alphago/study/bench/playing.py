@@ -6,14 +6,14 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from alphago.core import SearchSettings, Tree, encode
+from alphago.core import SearchSettings, Tree, encode, longest_game
 from alphago.go.game import Game, from_actions, position_of
 from alphago.networks.architectures import build_network
 from alphago.networks.backends import open_evaluator
 from alphago.networks.evaluator import Evaluation, Evaluator
 from alphago.networks.planes import Planes
 from alphago.networks.weights import Description, Weights, read_weights
-from alphago.players.lockstep import longest_game, play_in_step
+from alphago.players.lockstep import play_in_step
 from alphago.players.search import Options, SearchPlayer
 from alphago.players.sources import find_source
 from alphago.records.positions import Positions

@@ -1,0 +1,94 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from alphago.cli import build_app
+from alphago.errors import AlphaGoError
+from alphago.records.positions import Positions
+from alphago.records.shards import read_shards, shard_paths
+from alphago.run.folder import Run
+from alphago.study.experiments import EXPERIMENTS, matches, run_experiments
+from alphago.study.experiments.foresight import one_position_each, squared_errors
+
+BRIEF = {"games": 2, "seconds": 0.002, "steps": 6, "workers": 1}
+
+
+@pytest.fixture(autouse=True)
+def few_visits(monkeypatch):
+    monkeypatch.setattr(matches, "VISITS", (2, 4, 8))
+
+
+def test_a_run_gives_every_plot_and_one_page(run_folder):
+    folder = run_folder.rename(run_folder.with_name("<i>run"))
+    evidence = run_experiments(Run.open(folder), **BRIEF)
+    findings = {finding.name: finding for finding in evidence.findings}
+    assert evidence.left_out == {"threads": "it needs two cores"}
+    assert {*findings, "threads"} == set(EXPERIMENTS)
+    assert [point.x for point in findings["variants"].curves["Ours"]] == list(matches.PAPER_ELO)
+    assert len(findings["agreement"].curves["Checkpoints"]) == 3
+    assert all(points[-1].x == 6 for points in findings["overfitting"].curves.values())
+    rollouts = findings["selfplay"].curves["Uniform rollouts"]
+    assert rollouts[-1].y < rollouts[0].y
+
+    page = evidence.page.read_text()
+    assert "&lt;i&gt;run" in page
+    assert "<i>" not in page
+    for name, finding in findings.items():
+        assert (folder / "experiments" / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+        assert f'id="{name}"' in page
+        assert finding.report is None or finding.report.exists()
+
+    again = run_experiments(Run.open(folder), **BRIEF)
+    assert again.findings == evidence.findings
+
+
+def test_without_a_run_the_shipped_networks_are_drawn(tmp_path):
+    options = ["--size", "5", "--games", "1", "--seconds", "0.002", "--workers", "1", "--json"]
+    result = CliRunner().invoke(build_app(), ["experiments", "--out", str(tmp_path), *options])
+    printed = json.loads(result.stdout)
+    assert list(printed["findings"]) == ["variants", "selfplay", "visits"]
+    assert list(printed["left_out"]) == ["experts", "agreement", "overfitting", "threads"]
+    assert printed["page"] == str(tmp_path / "index.html")
+
+
+def test_threads_double_up_to_the_cores(run_folder):
+    if matches.cores() < 2:
+        pytest.skip("it needs two cores")
+    brief = BRIEF | {"games": 1, "workers": 2}
+    [finding] = run_experiments(Run.open(run_folder), only=["threads"], **brief).findings
+    assert [point.x for point in finding.curves["Search"]] == [1, 2]
+
+
+def test_a_stretch_takes_one_position_from_each_game_that_is_long_enough(trained):
+    games = read_shards(shard_paths(trained / "selfplay"))
+    first = int(np.median(games.lengths))
+    positions = Positions(one_position_each(games, first, first + 4))
+    assert len(positions) == len(set(positions.games)) == (games.lengths > first).sum()
+    assert ((first <= positions.plies) & (positions.plies < first + 4)).all()
+    assert (positions.plies < positions.table.lengths).all()
+    everything = np.arange(len(positions))
+    assert (squared_errors(lambda sample: -sample.results(), positions, everything) == 4).all()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"only": ["visit"]}, "visits"),
+        ({"only": ["overfitting"]}, "needs a run with a selfplay stage"),
+        ({"size": 9}, "has the size 5"),
+        ({"seconds": 0}, "positive number of seconds"),
+    ],
+)
+def test_what_cannot_be_done_is_named(run_folder, options, message):
+    shutil.rmtree(run_folder / "selfplay")
+    with pytest.raises(AlphaGoError, match=message):
+        run_experiments(Run.open(run_folder), **BRIEF | options)
+
+
+def test_a_missing_run_is_refused_and_not_made(tmp_path):
+    with pytest.raises(AlphaGoError, match="there is no run"):
+        run_experiments(Run.open(tmp_path / "typo"))
+    assert not (tmp_path / "typo").exists()
