@@ -15,8 +15,9 @@ from alphago.search.in_step import Searching, run_in_step
 from alphago.search.searcher import Searcher
 from alphago.workers.pool import Pool, Shared
 
-LOOKS_BACK = (2, 6, 18)
-"""How many generations older the opponents are. A chain of neighbours would add up its errors."""
+LOOKS_BACK = (2, 5, 15)
+"""How many generations older the opponents are. A chain of neighbours would add up its errors, and
+gaps with a common factor would split the generations into groups that never meet."""
 
 
 @dataclass(frozen=True)
