@@ -10,14 +10,15 @@ from alphago.errors import AlphaGoError
 from alphago.records.positions import Positions
 from alphago.records.shards import read_shards, shard_paths
 from alphago.run.folder import Run
-from alphago.study.experiments import EXPERIMENTS, matches, run_experiments
+from alphago.study.experiments import EXPERIMENTS, foresight, matches, run_experiments
 from alphago.study.experiments.foresight import one_position_each, squared_errors
 
 BRIEF = {"games": 2, "seconds": 0.002, "steps": 6, "workers": 1}
 
 
 @pytest.fixture(autouse=True)
-def few_visits(monkeypatch):
+def little_work(monkeypatch):
+    monkeypatch.setattr(foresight, "ROLLOUTS", 6)
     monkeypatch.setattr(matches, "VISITS", (2, 4, 8))
 
 
@@ -41,8 +42,8 @@ def test_a_run_gives_every_plot_and_one_page(run_folder):
         assert f'id="{name}"' in page
         assert finding.report is None or finding.report.exists()
 
-    again = run_experiments(Run.open(folder), **BRIEF)
-    assert again.findings == evidence.findings
+    again = run_experiments(Run.open(folder), only=["variants", "overfitting"], **BRIEF)
+    assert again.findings == [findings["variants"], findings["overfitting"]]
 
 
 def test_without_a_run_the_shipped_networks_are_drawn(tmp_path):

@@ -13,7 +13,7 @@ from alphago.run.files import expanded
 from alphago.run.folder import CONFIG, Run
 from alphago.study.experiments import foresight, matches, overfitting
 from alphago.study.experiments.finding import Finding
-from alphago.study.experiments.page import PAGE, write_page
+from alphago.study.experiments.page import PAGE, write_page, write_plot
 from alphago.study.experiments.subject import LackingError, Subject
 
 EXPERIMENTS: dict[str, Callable[[Subject], Finding]] = {
@@ -73,6 +73,7 @@ def run_experiments(
         say(f"experiment: {name}")
         try:
             findings.append(EXPERIMENTS[name](subject))
+            write_plot(out, findings[-1])
         except LackingError as error:
             if only:
                 raise AlphaGoError(f"the experiment {name} cannot be made: {error}") from None

@@ -66,10 +66,10 @@ def _train(subject: Subject, games: GameTable) -> list[Path]:
     config, policy = subject.run.config, subject.weights("policy")
     is_residual = read_description(policy).architecture == "residual"
     kept = config.value.model_dump(include={"batch", "optimizer", "rate", "weight_decay"})
+    start = str(policy) if is_residual else ""
     value = ValueConfig(
-        steps=subject.steps, minutes=0, komi_spread=0, ownership=0, policy=0, **kept
+        steps=subject.steps, minutes=0, start=start, komi_spread=0, ownership=0, policy=0, **kept
     )
-    value = value.model_copy(update={"start": str(policy) if is_residual else ""})
     config = config.model_copy(update={"value": value})
 
     digest = hashlib.sha256(config.model_dump_json().encode() + policy.read_bytes())

@@ -21,11 +21,8 @@ COLOURS = ("#1f7a6d", "#c2562f", "#4a63b8")
 def write_page(
     folder: Path, heading: str, findings: Sequence[Finding], left_out: Mapping[str, str]
 ) -> None:
-    """Write `NAME.png` for each finding, and the page."""
-    pictures = {}
-    for finding in findings:
-        write_bytes(folder / f"{finding.name}.png", picture := draw(finding))
-        pictures[finding.name] = base64.b64encode(picture).decode()
+    """Write the page, with the plots that `write_plot` left in the folder."""
+    pictures = {f.name: base64.b64encode(_plot(folder, f).read_bytes()).decode() for f in findings}
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -36,8 +33,8 @@ def write_page(
     write_bytes(folder / PAGE, page.encode())
 
 
-def draw(finding: Finding) -> bytes:
-    """A PNG. Curves whose labels agree up to a comma share a colour, and the first is dashed."""
+def write_plot(folder: Path, finding: Finding) -> None:
+    """Curves whose labels agree up to a comma share a colour, and the first is dashed."""
     figure = Figure(figsize=(7, 3.8), dpi=130, layout="constrained")
     axes = figure.subplots()
     families = [label.partition(",")[0] for label in finding.curves]
@@ -58,7 +55,11 @@ def draw(finding: Finding) -> bytes:
         figure.legend(loc="outside upper right", ncols=len(set(families)), frameon=False)
     picture = io.BytesIO()
     figure.savefig(picture, format="png")
-    return picture.getvalue()
+    write_bytes(_plot(folder, finding), picture.getvalue())
+
+
+def _plot(folder: Path, finding: Finding) -> Path:
+    return folder / f"{finding.name}.png"
 
 
 def _draw_curve(axes: Axes, label: str, points: list[Point], colour: str, line: str) -> None:
