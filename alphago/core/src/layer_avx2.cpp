@@ -5,6 +5,7 @@
 
 #if defined(__x86_64__)
 #include <algorithm>
+#include <utility>
 
 #include "product_avx2.hpp"
 #include "winograd_lanes.hpp"
@@ -28,18 +29,19 @@ struct Matrices {
   }();
 };
 
-// Line i of `out` = Σ Matrix[i][k] · in(k), for lines of `length` floats.
-template <const auto& Matrix, typename Lines>
-[[gnu::target("avx2,fma"), gnu::always_inline]] inline void mix(Lines in, float* out,
-                                                                Index next_out, Index length) {
-  constexpr int kRows = Matrix.size(), kColumns = Matrix[0].size();
+// Line i of `out` = Σ matrix[i][k] · in(k), for lines of `length` floats.
+template <std::size_t Rows, std::size_t Columns, typename Lines>
+[[gnu::target("avx2,fma"), gnu::always_inline]] inline void mix(
+    const std::array<std::array<float, Columns>, Rows>& matrix, Lines in, float* out,
+    Index next_out, Index length) {
+  constexpr int kRows = Rows, kColumns = Columns;
   for (Index x = 0; x < length; x += kLanes) {
     __m256 values[kColumns];
 #pragma GCC unroll 6
     for (int k = 0; k < kColumns; ++k) values[k] = _mm256_loadu_ps(in(k) + x);
 #pragma GCC unroll 6
     for (Index i = 0; i < kRows; ++i) {
-      _mm256_storeu_ps(out + i * next_out + x, combine(Matrix[i], values));
+      _mm256_storeu_ps(out + i * next_out + x, combine(matrix[i], values));
     }
   }
 }
@@ -61,9 +63,11 @@ class Strips {
 
   Strided<float> product(int index) { return {&values_[index * channels_], next_tile_}; }
 
-  // M d Mᵀ for each patch d of a strip. Patches reach `Margin` points past their tiles.
-  template <const auto& Matrix, int Margin>
+  // Bᵀ d B for each tile d of a strip with a `Margin` of one point, or A d Aᵀ with none.
+  template <int Margin>
   [[gnu::target("avx2,fma")]] void spread(const float* boards, int strip, int slot) {
+    static constexpr auto kMatrix =
+        std::get<Margin>(std::pair(Matrices<Tile>::kOutputTransposed, Matrices<Tile>::kInput));
     const Index channels = channels_, width = tiling_.size * channels;
     std::array<const float*, kSide> rows{};
     for (int k = 0; k < kSide; ++k) {
@@ -71,13 +75,14 @@ class Strips {
       const bool is_on_board = row >= 0 && row < tiling_.size;
       rows[k] = is_on_board ? boards + first_point(strip, row) * channels : off_board_.data();
     }
-    mix<Matrix>([rows](int k) { return rows[k]; }, &lines_[Margin * channels], next_line_, width);
+    mix(kMatrix, [rows](int k) { return rows[k]; }, &lines_[Margin * channels], next_line_, width);
     for (int tile = 0; tile < tiling_.across; ++tile) {
       float* out = &values_[(slot * tiling_.across + tile) * next_tile_];
       for (int i = 0; i < kSide; ++i) {
         const float* line = &lines_[i * next_line_ + tile * Tile * channels];
-        mix<Matrix>([=](int k) { return line + k * channels; }, out + i * kSide * channels,
-                    channels, channels);
+        mix(
+            kMatrix, [=](int k) { return line + k * channels; }, out + i * kSide * channels,
+            channels, channels);
       }
     }
   }
@@ -88,12 +93,12 @@ class Strips {
     const Index channels = channels_, width = kSide * channels;
     for (int tile = 0; tile < tiling_.across; ++tile) {
       float* sums = &values_[(slot * tiling_.across + tile) * next_tile_];
-      mix<Matrices<Tile>::kOutput>([=](int k) { return sums + k * width; }, sums, width, width);
+      mix(Matrices<Tile>::kOutput, [=](int k) { return sums + k * width; }, sums, width, width);
       for (int i = 0; i < Tile; ++i) {
         const float* line = sums + i * width;
-        mix<Matrices<Tile>::kOutput>([=](int k) { return line + k * channels; },
-                                     &lines_[i * next_line_ + tile * Tile * channels], channels,
-                                     channels);
+        mix(
+            Matrices<Tile>::kOutput, [=](int k) { return line + k * channels; },
+            &lines_[i * next_line_ + tile * Tile * channels], channels, channels);
       }
     }
     const int top = strip % tiling_.across * Tile;
@@ -164,7 +169,7 @@ void run_tiled(const LayerShape& shape, const ForwardPass& pass) {
   const Index bank = Index{shape.inputs} * shape.outputs;
   for_cachefuls(shape, [&](int first, int strips) {
     for (int i = 0; i < strips; ++i) {
-      in.template spread<Matrices<Tile>::kInput, 1>(pass.in, first + i, i);
+      in.template spread<1>(pass.in, first + i, i);
     }
     for (int p = 0; p < shape.tiling.products(); ++p) {
       multiply<false>({strips * shape.tiling.across, shape.inputs, shape.outputs}, in.product(p),
@@ -187,8 +192,8 @@ void run_tiled(const LayerShape& shape, const BackwardPass& pass) {
   for_cachefuls(shape, [&](int first, int strips) {
     for (int strip = first; strip < first + strips; ++strip) {
       if (strip % tiling.across == 0) deactivate(shape, pass, strip / tiling.across);
-      gradients.template spread<Matrices<Tile>::kInput, 1>(pass.sum_gradient, strip, strip - first);
-      in.template spread<Matrices<Tile>::kOutputTransposed, 0>(pass.in, strip, strip - first);
+      gradients.template spread<1>(pass.sum_gradient, strip, strip - first);
+      in.template spread<0>(pass.in, strip, strip - first);
     }
     const int tiles = strips * tiling.across;
     for (int p = 0; p < tiling.products(); ++p) {
