@@ -103,7 +103,7 @@ def _transformed(filters: Tensor, size: int) -> NDArray[np.float32]:
 
 
 @cache
-def _helpers() -> ThreadPoolExecutor:
+def _other_threads() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(thread_name_prefix="layer")
 
 
@@ -113,5 +113,5 @@ def _on_all_threads(work: Callable[[slice], T], positions: int) -> list[T]:
     parts = [
         slice(positions * i // threads, positions * (i + 1) // threads) for i in range(threads)
     ]
-    others = [_helpers().submit(work, part) for part in parts[1:]]
+    others = [_other_threads().submit(work, part) for part in parts[1:]]
     return [work(parts[0]), *(other.result() for other in others)]

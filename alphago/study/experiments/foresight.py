@@ -109,7 +109,7 @@ def _finding(name: str, played: str, games: GameTable, judges: dict[str, Judge])
         name,
         f"Error against move number, in {played}",
         method=f"{len(games):,} games give one position each to every {length} moves. Rollouts "
-        f"are the mean of {ROLLOUTS}. Results are ±1, so always guessing 0 scores 1.",
+        f"are the mean of {ROLLOUTS}. Guessing 0 scores 1, except in a drawn game.",
         paper="One pass of the value network is more accurate than 100 learned rollouts.",
         ours=f"Over all {len(pooled['Value network']):,} positions: {overall}.",
         x=Scale("Move"),

@@ -93,7 +93,7 @@ def visits(subject: Subject) -> Finding:
     _require_a_search(subject)
     players = [subject.player(str(count), "search", visits=count) for count in VISITS]
     standings = subject.tournament(players, subject.games)
-    return _scaling("visits", standings, "", "More search is stronger.")
+    return _scaling("visits", standings, "", "It varies the threads, and not the visits.")
 
 
 def threads(subject: Subject) -> Finding:
