@@ -6,9 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.optim import SGD, AdamW, Optimizer
 
+from alphago.networks.network import Model
 from alphago.run.budget import Training
 
 WARM_UP_STEPS = 30
+SPARSE_EPSILON = 0.025
 HOLD = 0.4
 """The share of the budget for which a linear schedule keeps the full rate."""
 
@@ -43,11 +45,16 @@ def orthogonalised(matrix: Tensor) -> Tensor:
     return x
 
 
-def make_optimizers(model: nn.Module, settings: Training) -> list[Optimizer]:
+def make_optimizers(model: Model, settings: Training) -> list[Optimizer]:
     """The optimisers that between them hold every parameter."""
     parameters, decay = list(model.parameters()), settings.weight_decay
     if settings.optimizer == "sgd":
         return [SGD(parameters, weight_decay=decay)]
+    if model.description.architecture == "patterns":
+        # Adam would take a full step for a rare pattern however small its gradient, and so drive
+        # down any that is passed over more often than played. A large epsilon keeps steps in ratio.
+        epsilon = SPARSE_EPSILON / settings.batch
+        return [AdamW(parameters, betas=(0.9, 0.999), eps=epsilon, weight_decay=decay)]
     is_filter = [settings.optimizer == "muon" and p.ndim == 4 and len(p) > 1 for p in parameters]
     filters = [p for p, wanted in zip(parameters, is_filter, strict=True) if wanted]
     rest = [p for p, wanted in zip(parameters, is_filter, strict=True) if not wanted]
