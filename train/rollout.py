@@ -21,7 +21,7 @@ from alphago.run.stages import WEIGHTS
 
 from .inputs import read_splits
 from .loop import fit
-from .task import Arrays, Batch, Figures, Share, Shuffled, Task, chunks
+from .task import Arrays, Batch, Figures, Share, Shuffled, Task
 
 MOST_NAKADE = 8_192
 WORTH_OF_A_CHOICE = 10
@@ -31,10 +31,10 @@ WORTH_OF_A_CHOICE = 10
 def census(positions: Positions, settings: RolloutConfig) -> NDArray[np.uint64]:
     """The keys of the commonest features, which are the ones that get a weight."""
     keys, counts = np.empty(0, np.uint64), np.empty(0, np.int64)
-    for chunk in chunks(positions.spread(settings.census), 2_000_000 // positions.table.size**2):
-        sample = positions.draw(chunk)
+    at_once = 2_000_000 // positions.table.size**2
+    for sample in positions.in_batches(positions.spread(settings.census), at_once):
         found = pattern_keys(sample.positions)
-        chosen = np.tile(found[np.arange(len(chunk)), sample.moves()], WORTH_OF_A_CHOICE - 1)
+        chosen = np.tile(found[np.arange(len(found)), sample.moves()], WORTH_OF_A_CHOICE - 1)
         new, seen = np.unique(np.append(found[found > 0], chosen[chosen > 0]), return_counts=True)
         keys, places = np.unique(np.append(keys, new), return_inverse=True)
         counts = np.bincount(places, np.append(counts, seen)).astype(np.int64)

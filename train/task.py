@@ -1,7 +1,7 @@
 """What a stage gives the shared loop: a model, batches, and a loss."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -76,14 +76,10 @@ class Task(nn.Module):
         """The mean of each figure over some of the positions, and how many they were."""
         indices = positions.spread(MOST_POSITIONS[split])
         totals: dict[str, float] = defaultdict(float)
-        for chunk in chunks(indices, 128):
-            for name, figure in self(self.on_device(arrays(positions.draw(chunk)))).items():
-                totals[name] += float(figure) * len(chunk) / len(indices)
+        for sample in positions.in_batches(indices):
+            for name, figure in self(self.on_device(arrays(sample))).items():
+                totals[name] += float(figure) * len(sample.indices) / len(indices)
         return totals | {"positions": len(indices)}
-
-
-def chunks(indices: Indices, length: int) -> Iterable[Indices]:
-    return (indices[start : start + length] for start in range(0, len(indices), length))
 
 
 class Shuffled:

@@ -2,13 +2,14 @@
 
 A `residual` one starts as the supervised policy. It also learns who will own each point, sees
 varied komi, and keeps its policy head alive, so that one pass gives the search priors and value.
+Some expert positions join each batch, since self-play has few games and poor openings.
 """
 
 from typing import Any
 
 import numpy as np
 import torch
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, mse_loss
+from torch.nn.functional import cross_entropy
 
 from alphago.core import play_out
 from alphago.networks.backends import open_evaluator
@@ -22,11 +23,9 @@ from alphago.run.folder import Run
 
 from .inputs import read_splits, starting_network
 from .loop import fit
-from .policy import among
+from .losses import among, tanh_loss
 from .task import Arrays, Batch, Figures, Share, Shuffled, Task
 
-EXPERT_SHARE = 4
-"""One position in so many is an expert's, so that the policy head keeps the openings too."""
 ROLLOUTS = 100
 POINTS_TO_ROLL_OUT = 160_000
 
@@ -57,9 +56,8 @@ class Valuation(Task):
         if network.description.has_policy:
             teacher = read_weights(config.value.start_path or run.weights("policy"))
             self.teacher = open_evaluator(teacher, config.size, config.device)
-            if run.summary("data") and config.value.batch >= EXPERT_SHARE:
-                experts = read_splits(run, "data")[Split.TRAIN]
-                self.experts = Shuffled(experts, config.value.batch // EXPERT_SHARE, config.seed)
+            if run.summary("data") and (count := int(config.value.experts * config.value.batch)):
+                self.experts = Shuffled(read_splits(run, "data")[Split.TRAIN], count, config.seed)
 
     def draw(self, step: int, share: Share) -> Arrays:
         arrays = value_arrays(self.order.draw(step, Share()))
@@ -68,9 +66,8 @@ class Valuation(Task):
             arrays = with_varied_komi(arrays, self.settings.komi_spread, random)
         arrays = {name: np.ascontiguousarray(array[share.rows]) for name, array in arrays.items()}
         if self.experts:
-            planes, komi = self.experts.draw(step, share).encode()
-            arrays["planes"] = np.concatenate([arrays["planes"], planes])
-            arrays["komi"] = np.concatenate([arrays["komi"], komi])
+            experts = value_arrays(self.experts.draw(step, share))
+            arrays = {name: np.concatenate([arrays[name], experts[name]]) for name in arrays}
         if self.teacher:
             arrays["teacher"] = self.teacher(arrays["planes"], arrays["komi"]).logits
             arrays["allowed"] = legal(arrays["planes"])
@@ -78,12 +75,11 @@ class Valuation(Task):
 
     def forward(self, batch: Batch) -> Figures:
         logits, value, ownership = self.model(batch["planes"], batch["komi"])
-        labelled = len(batch["z"])
-        loss = error = mse_loss(value[:labelled].tanh(), batch["z"])
+        is_known = ~batch["z"].isnan()
+        loss = error = ((value.tanh() - batch["z"].nan_to_num()).square() * is_known).mean()
         figures = {"error": error}
         if self.is_residual:
-            owned = (batch["ownership"] + 1) / 2  # (tanh x + 1) / 2 is the sigmoid of 2x.
-            figures["ownership"] = binary_cross_entropy_with_logits(2 * ownership[:labelled], owned)
+            figures["ownership"] = tanh_loss(ownership, batch["ownership"])
             loss = loss + self.settings.ownership * figures["ownership"]
         if "teacher" in batch:
             taught = among(batch["teacher"], batch["allowed"]).softmax(1)

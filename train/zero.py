@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.nn.functional import cross_entropy
 
 from alphago.console import say
 from alphago.errors import AlphaGoError
@@ -25,8 +24,8 @@ from alphago.run.folder import Run
 from alphago.run.zero_config import ZeroConfig
 
 from .loop import Trainer
+from .losses import among, tanh_loss
 from .optimizers import HOLD
-from .policy import among
 from .processes import Process, training_process
 from .task import Arrays, Batch, Figures, Share, Shuffled, Task
 
@@ -56,15 +55,10 @@ class SearchImitation(Task):
     def forward(self, batch: Batch) -> Figures:
         outputs = self.model(batch["planes"], batch["komi"])
         policy = cross_entropy(among(outputs.logits, batch["allowed"]), batch["pi"])
-        value = _tanh_loss(outputs.value, batch["z"])
-        ownership = _tanh_loss(outputs.ownership, batch["owners"])
+        value = tanh_loss(outputs.value, batch["z"])
+        ownership = tanh_loss(outputs.ownership, batch["owners"])
         loss = policy + value + self.ownership * ownership
         return {"loss": loss, "policy": policy, "value": value, "ownership": ownership}
-
-
-def _tanh_loss(before_tanh: Tensor, target: Tensor) -> Tensor:
-    """The cross-entropy of a target from -1 to 1. Unlike a squared error, it never saturates."""
-    return binary_cross_entropy_with_logits(2 * before_tanh, (target + 1) / 2)
 
 
 def train(run: Run) -> dict[str, Any]:

@@ -86,7 +86,14 @@ class Residual(Network):
         self.verdict = nn.Linear(HIDDEN, 2)  # The logit of a pass, and the value.
 
     def forward(self, planes: Tensor, komi: Tensor) -> Outputs:
-        trunk = self.blocks(self.stem(unpack(planes, POLICY_PLANES, self.stem.bias.dtype)))
+        return self.heads(self.trunk(planes), komi)
+
+    def trunk(self, planes: Tensor) -> Tensor:
+        """[N, channels, size, size]"""
+        out: Tensor = self.blocks(self.stem(unpack(planes, POLICY_PLANES, self.stem.bias.dtype)))
+        return out
+
+    def heads(self, trunk: Tensor, komi: Tensor) -> Outputs:
         moves, ownership = self.points(trunk.permute(0, 2, 3, 1)).flatten(1, 2).unbind(-1)
         lead = komi + ownership.detach().float().clamp(-1, 1).sum(1)
         count = torch.stack([komi, lead], 1).to(trunk.dtype) / POINTS_PER_UNIT

@@ -1,18 +1,22 @@
 """The positions of a table of games, replayed and encoded when they are drawn."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alphago.core import Position, encode, replay
+from alphago.core import Position, count_position, encode, replay
 from alphago.go.symmetry import SYMMETRIES, images, sources
 from alphago.go.vertex import PASS
 from alphago.records.table import GameTable
 
 Indices = NDArray[np.integer[Any]]
+
+PLAYOUTS = 6
+"""How many playouts estimate who owns the points at the end of an expert's game."""
 
 
 class Positions:
@@ -35,6 +39,7 @@ class Positions:
             is_stone = (plies >= 0) & (np.abs(table.actions) != PASS + 2)
             self.games = np.repeat(numbers, table.lengths)[is_stone]
             self.plies = plies[is_stone].astype(np.int32)
+        self._estimated_owners = lru_cache(maxsize=2**17)(self._estimate_owners)
 
     def __len__(self) -> int:
         return len(self.games)
@@ -50,6 +55,26 @@ class Positions:
         return np.sort(
             np.random.default_rng(0).choice(len(self), min(most, len(self)), replace=False)
         )
+
+    def in_batches(self, indices: Indices, length: int = 128) -> Iterator["Sample"]:
+        """These positions, so many at a time and under no symmetry."""
+        return (self.draw(indices[at : at + length]) for at in range(0, len(indices), length))
+
+    def replay(self, games: Indices, plies: Indices) -> list[Position]:
+        table = self.table
+        starts, setup = self.starts[games], table.setup[games]
+        return replay(table.size, table.actions, starts, setup, plies, self.komi[games])
+
+    def owners(self, games: Indices) -> NDArray[Any]:
+        """[N, points] Who had each point at the end, from -1 for White to 1 for Black."""
+        if self.table.owners is not None:
+            return self.table.owners[games]
+        return np.stack([self._estimated_owners(game) for game in games.tolist()])
+
+    def _estimate_owners(self, game: int) -> NDArray[np.float16]:
+        games = np.array([game])
+        (last,) = self.replay(games, self.table.lengths[games] - self.table.setup[games] - 1)
+        return count_position(last, PLAYOUTS, seed=0)[0].ravel().astype(np.float16)
 
 
 @dataclass(frozen=True)
@@ -67,11 +92,7 @@ class Sample:
     @cached_property
     def positions(self) -> list[Position]:
         """The positions as they were played, under no symmetry."""
-        source, table, games = self.source, self.source.table, self.games
-        starts, plies = source.starts[games], source.plies[self.indices]
-        return replay(
-            table.size, table.actions, starts, table.setup[games], plies, source.komi[games]
-        )
+        return self.source.replay(self.games, self.source.plies[self.indices])
 
     def encode(self) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
         """The planes [N, size, size] and the komi [N]."""
@@ -86,6 +107,15 @@ class Sample:
         points = np.abs(self._actions()) - 2
         return np.asarray(images(self.source.table.size)[self.symmetries, points])
 
+    def next_moves(self, count: int) -> NDArray[np.intp]:
+        """[N, count] The moves after that one. Past the end of the game they are passes."""
+        table = self.source.table
+        places = self._places()[:, None] + 1 + np.arange(count)
+        ends = (self.source.starts[self.games] + table.lengths[self.games])[:, None]
+        points = np.abs(table.actions[np.minimum(places, ends - 1)]) - 2
+        points[places >= ends] = PASS
+        return np.asarray(images(table.size)[self.symmetries[:, None], points])
+
     def results(self) -> NDArray[np.float32]:
         """[N] z: 1 for a win, -1 for a loss and 0 for a draw. NaN if result or komi is unknown."""
         table = self.source.table
@@ -93,10 +123,8 @@ class Sample:
         return (known * self.colours()).astype(np.float32)
 
     def ownership(self) -> NDArray[np.float32]:
-        """[N, points] 1 where the mover had the point at the end. Self-play games only."""
-        owners = self.source.table.owners
-        assert owners is not None
-        return self._turned(owners[self.games] * self.colours()[:, None])
+        """[N, points] 1 where the mover had the point at the end. In expert games, an estimate."""
+        return self._turned(self.source.owners(self.games) * self.colours()[:, None])
 
     def targets(self) -> NDArray[np.float32]:
         """[N, points + 1] The search's policy. Search games only."""
@@ -105,9 +133,12 @@ class Sample:
         return self._turned(targets[self.indices])
 
     def _actions(self) -> NDArray[np.int16]:
-        table = self.source.table
-        first_moves = self.source.starts[self.games] + table.setup[self.games]
-        return table.actions[first_moves + self.source.plies[self.indices]]
+        return self.source.table.actions[self._places()]
+
+    def _places(self) -> NDArray[np.int64]:
+        source = self.source
+        first_moves = source.starts[self.games] + source.table.setup[self.games]
+        return first_moves + source.plies[self.indices]
 
     def _turned(self, rows: NDArray[Any]) -> NDArray[np.float32]:
         order = sources(self.source.table.size)[self.symmetries, : rows.shape[1]]

@@ -35,6 +35,15 @@ class DataConfig(Settings):
     max_handicap: int = Field(9, ge=0)
 
 
+class PolicyConfig(Training):
+    """The supervised policy p_σ. Only `residual` networks use these weights of extra losses."""
+
+    lookahead: float = Field(1, ge=0)
+    """For the three moves after the expert's."""
+    ownership: float = Field(2, ge=0)
+    value: float = Field(0.3, ge=0)
+
+
 class RolloutConfig(Training):
     """The rollout policy p_π and the tree policy p_τ."""
 
@@ -79,7 +88,7 @@ class SelfplayConfig(Settings):
 
 
 class ValueConfig(Training):
-    """The value network v_θ. Only `residual` networks use the last three settings."""
+    """The value network v_θ. Only `residual` networks use the last four settings."""
 
     rate: float = Field(0.003, gt=0)
     komi_spread: float = Field(3, ge=0)
@@ -88,6 +97,8 @@ class ValueConfig(Training):
     """The weight of the ownership loss."""
     policy: float = Field(1, ge=0)
     """The weight of the loss that keeps the supervised policy head alive. 0 lets it go."""
+    experts: float = Field(0.25, ge=0, le=100)
+    """The expert positions that join a batch, for each one from self-play."""
 
 
 class SearchConfig(Settings):
@@ -129,7 +140,7 @@ class Config(Settings):
     """Of the networks as they play. Training chooses its own."""
     network: NetworkConfig = NetworkConfig()
     data: DataConfig = DataConfig()
-    policy: Training = Training()
+    policy: PolicyConfig = PolicyConfig()
     rollout: RolloutConfig = RolloutConfig()
     reinforce: ReinforceConfig = ReinforceConfig()
     selfplay: SelfplayConfig = SelfplayConfig()

@@ -94,13 +94,12 @@ def evaluate(
         judge = _judge(parsed, size)
         hits, errors = [], []
         with progress("evaluate", len(indices)) as bar:
-            for chunk in np.array_split(indices, -(-len(indices) // (64 if is_quick else 1))):
-                sample = positions.draw(chunk)
+            for sample in positions.in_batches(indices, 64 if is_quick else 1):
                 ranking, values = _opinions(player, sample)
                 values = judge.values(sample.positions) if judge else values
                 hits.append(ranking == sample.moves()[:, None])
                 errors.append((values - sample.results()) ** 2)
-                bar.update(float(np.searchsorted(indices, chunk[-1])))
+                bar.update(float(np.searchsorted(indices, sample.indices[-1])))
     hit, error = np.concatenate(hits), np.concatenate(errors)
     error = error[~np.isnan(error)]
     return Agreement(

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from alphago.records.build import read_table
@@ -24,3 +26,18 @@ def test_the_side_to_move_is_read_from_the_record_and_passes_are_left_out(tmp_pa
 def test_an_unknown_result_or_komi_is_no_value_label(tmp_path):
     sample = everything_in(tmp_path, "(;SZ[9]KM[7]RE[?];B[ee];W[cc])(;SZ[9]RE[B+R];B[dd];W[cc])")
     assert np.isnan(sample.results()).tolist() == [True] * 4
+
+
+def test_the_next_moves_turn_with_the_board_and_stop_at_the_games_end(tmp_path):
+    sample = everything_in(tmp_path, "(;SZ[9]AB[ee];W[aa];B[ba];W[];B[ca])(;SZ[9];B[dd];W[cc])")
+    assert sample.next_moves(2).tolist() == [[1, 81], [81, 2], [81, 81], [20, 81], [81, 81]]
+    for symmetry in range(8):
+        turned = replace(sample, symmetries=sample.symmetries + symmetry)
+        assert turned.next_moves(1)[0, 0] == turned.moves()[1]
+
+
+def test_an_expert_games_owners_are_estimated_from_its_end_for_the_side_to_move(tmp_path):
+    black, white = "AB[ca:di][ab:bb][ad:bd][af:bf][ah:bh]", "AW[ea:gi][hb:ib][hd:id][hf:if][hh:ih]"
+    sample = everything_in(tmp_path, f"(;SZ[9]{black}{white};B[ia];W[aa];B[ii])")
+    blacks_view = np.tile([1] * 4 + [-1] * 5, 9)  # The stones that were played are dead.
+    assert np.array_equal(sample.ownership(), [blacks_view, -blacks_view, blacks_view])

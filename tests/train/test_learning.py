@@ -6,7 +6,8 @@ import torch
 from alphago.train import policy, reinforce, rollout, value
 from alphago.train.inputs import read_splits, starting_network
 from alphago.train.loop import Trainer
-from alphago.train.optimizers import learning_rate, orthogonalised
+from alphago.train.losses import tanh_loss
+from alphago.train.optimizers import learning_rate, make_optimizers, orthogonalised
 from alphago.train.processes import Process
 from alphago.train.sparring import Sparring, learners_colour, pool_at
 from alphago.train.task import Share, Shuffled
@@ -18,6 +19,7 @@ from alphago.networks.weights import Description
 from alphago.records.positions import Positions
 from alphago.records.table import Split
 from alphago.run.budget import Training
+from alphago.run.config import PolicyConfig, RolloutConfig
 from alphago.run.folder import Run
 from alphago.workers.pool import Pool
 
@@ -43,9 +45,52 @@ def overfit(task, folder, rate, steps=80):
 @ARCHITECTURES
 def test_the_policy_overfits_one_batch(trained, tmp_path, architecture):
     splits = read_splits(Run.open(trained), "data")
-    task = policy.Imitation(network(architecture, has_policy=True), splits, 16, 0)
+    task = policy.Imitation(
+        network(architecture, has_policy=True), splits, PolicyConfig(batch=16), 0
+    )
     before, after = overfit(task, tmp_path, 0.01)
     assert before["top1"] < 0.5 < 0.9 < after["top1"]
+
+
+@pytest.mark.parametrize("extra", ["lookahead", "ownership", "value"])
+def test_the_policy_learns_how_the_game_went_on_only_if_that_has_weight(trained, tmp_path, extra):
+    splits = read_splits(Run.open(trained), "data")
+
+    def loss_after(weight):
+        weights = {"lookahead": 0, "ownership": 0, "value": 0, extra: weight}
+        settings = PolicyConfig(batch=16, **weights)
+        task = policy.Imitation(network("residual", has_policy=True), splits, settings, 0)
+        return overfit(task, tmp_path, 0.01, steps=40)[1][extra]
+
+    assert loss_after(5) < 0.7 * loss_after(0)
+
+
+def test_an_unknown_result_teaches_nothing():
+    guesses = torch.zeros(3, requires_grad=True)
+    tanh_loss(guesses, torch.tensor([1, torch.nan, -1])).backward()
+    assert guesses.grad.sign().tolist() == [-1, 0, 1]
+
+
+def test_a_rare_patterns_step_follows_the_size_of_its_gradient():
+    model = rollout.PatternWeights(5, np.arange(2))
+    (adam,) = make_optimizers(model, RolloutConfig(batch=256))
+    for step in range(300):
+        model.rollout.grad = torch.tensor([1, 0.01]) / 256 * (step == 200)
+        adam.step()
+    played, passed_over = model.rollout.abs().tolist()
+    assert played > 20 * passed_over > 0
+
+
+def test_expert_positions_join_the_values_batch_with_their_own_labels(trained):
+    run = Run.open(trained)
+    task = value.Valuation(
+        run, network("residual", has_policy=True, has_value=True), read_splits(run, "selfplay")
+    )
+    arrays, experts = task.draw(0, Share()), task.experts.draw(0, Share())
+    batch = run.config.value.batch
+    assert {len(array) for array in arrays.values()} == {batch + batch // 4}
+    assert np.array_equal(arrays["z"][batch:], experts.results(), equal_nan=True)
+    assert np.array_equal(arrays["ownership"][batch:], experts.ownership())
 
 
 def test_the_pattern_policies_overfit_one_batch(trained, tmp_path):

@@ -58,7 +58,7 @@ def _agreement_lost(source: str | None, positions: Positions) -> Row:
     size = positions.table.size
     weights = read_weights(find_source(source, size).path("policy"))
     indices = positions.spread(POINTS_FOR_AGREEMENT // size**2)
-    samples = [positions.draw(chunk) for chunk in np.array_split(indices, len(indices) // 32 + 1)]
+    samples = list(positions.in_batches(indices, 32))
 
     def agreement(precision: str) -> float:
         evaluator = open_evaluator(weights, size, "cpu", precision)

@@ -58,7 +58,7 @@ def by_network(evaluator: Evaluator, sample: Sample) -> NDArray[np.float32]:
 
 
 def squared_errors(judge: Judge, positions: Positions, indices: Indices) -> NDArray[np.float32]:
-    samples = (positions.draw(part) for part in np.array_split(indices, len(indices) // 128 + 1))
+    samples = positions.in_batches(indices)
     return np.concatenate([(judge(sample) - sample.results()) ** 2 for sample in samples])
 
 

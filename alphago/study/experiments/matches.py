@@ -66,7 +66,7 @@ def agreement(subject: Subject) -> Finding:
         raise LackingError("it needs games in the test split")
     players = checkpoints_of(f"step=policy:{subject.run.folder('policy')}")
     standings = subject.tournament(players, MORE_GAMES * subject.games)
-    samples = [positions.draw(part) for part in np.array_split(indices, len(indices) // 128 + 1)]
+    samples = list(positions.in_batches(indices))
     points = []
     for entrant in players:
         with create_player(entrant.spec) as player:
