@@ -60,7 +60,7 @@ class Positions:
         """These positions, so many at a time and under no symmetry."""
         return (self.draw(indices[at : at + length]) for at in range(0, len(indices), length))
 
-    def replay(self, games: Indices, plies: Indices) -> list[Position]:
+    def replay(self, games: Indices, plies: NDArray[np.int32]) -> list[Position]:
         table = self.table
         starts, setup = self.starts[games], table.setup[games]
         return replay(table.size, table.actions, starts, setup, plies, self.komi[games])
