@@ -11,12 +11,14 @@ from alphago.run.budget import Training
 
 WARM_UP_STEPS = 30
 SPARSE_EPSILON = 0.025
+MOST_OUTPUTS = 2
+"""Of a layer that ends a head."""
 HOLD = 0.4
 """The share of the budget for which a linear schedule keeps the full rate."""
 
 
 class Muon(Optimizer):
-    """Momentum whose update is orthogonalised, for banks of filters (Jordan et al., 2024).
+    """Momentum whose update is orthogonalised, for filters and matrices (Jordan et al., 2024).
 
     Torch's own takes only matrices, and works in bf16, which many processors have to emulate.
     """
@@ -55,11 +57,20 @@ def make_optimizers(model: Model, settings: Training) -> list[Optimizer]:
         # down any that is passed over more often than played. A large epsilon keeps steps in ratio.
         epsilon = SPARSE_EPSILON / settings.batch
         return [AdamW(parameters, betas=(0.9, 0.999), eps=epsilon, weight_decay=decay)]
-    is_filter = [settings.optimizer == "muon" and p.ndim == 4 and len(p) > 1 for p in parameters]
-    filters = [p for p, wanted in zip(parameters, is_filter, strict=True) if wanted]
-    rest = [p for p, wanted in zip(parameters, is_filter, strict=True) if not wanted]
+    is_bank = [settings.optimizer == "muon" and _suits_muon(p) for p in parameters]
+    banks = [p for p, wanted in zip(parameters, is_bank, strict=True) if wanted]
+    rest = [p for p, wanted in zip(parameters, is_bank, strict=True) if not wanted]
     adam = AdamW(rest, betas=(0.9, 0.99), weight_decay=decay, foreach=True)
-    return [adam, Muon(filters, decay)] if filters else [adam]
+    return [adam, Muon(banks, decay)] if banks else [adam]
+
+
+def _suits_muon(parameter: Tensor) -> bool:
+    """Filters, and the matrices of hidden layers.
+
+    Those matrices read pooled features, which are large and all positive. Adam would move all of a
+    unit's weights the same way at once, and that soon leaves its ReLU dead.
+    """
+    return parameter.ndim in (2, 4) and len(parameter) > MOST_OUTPUTS
 
 
 def learning_rate(settings: Training, step: int, spent: float) -> float:

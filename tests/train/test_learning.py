@@ -200,3 +200,15 @@ def test_muons_update_is_nearly_orthogonal():
     torch.manual_seed(0)
     values = torch.linalg.svdvals(orthogonalised(torch.randn(16, 144) * torch.rand(16, 1).add(0.1)))
     assert 0.6 < values.min() < values.max() < 1.25
+
+
+def test_a_step_hardly_moves_hidden_units_whose_inputs_are_large_and_all_positive():
+    model = network("residual", has_policy=True)
+    optimizers = make_optimizers(model, Training())
+    pooled = 5 + torch.randn(32, model.hidden.in_features)
+    before = model.hidden(pooled)
+    (before.sum() + sum(0 * p.sum() for p in model.parameters())).backward()
+    for optimizer in optimizers:
+        optimizer.param_groups[0]["lr"] = 0.01
+        optimizer.step()
+    assert 0 < (before - model.hidden(pooled)).mean() < 0.3  # With Adam it is 1.7.
