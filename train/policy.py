@@ -59,8 +59,9 @@ class Imitation(Task):
         sample = self.order.draw(step, share)
         arrays = expert_arrays(sample)
         if isinstance(self.model, Residual):
-            arrays["next_moves"] = sample.next_moves(MOVES_AHEAD)
-            arrays |= {"owners": sample.ownership(), "z": sample.results()}
+            arrays |= {"next_moves": sample.next_moves(MOVES_AHEAD), "z": sample.results()}
+            if self.settings.ownership:
+                arrays["owners"] = sample.ownership()
         return arrays
 
     def forward(self, batch: Batch) -> Figures:
@@ -72,9 +73,10 @@ class Imitation(Task):
         figures = _agreement(outputs.logits, batch)
         extras = {
             "lookahead": lookahead_loss(trunk, batch["next_moves"]),
-            "ownership": tanh_loss(outputs.ownership, batch["owners"]),
             "value": tanh_loss(outputs.value, batch["z"]),
         }
+        if "owners" in batch:
+            extras["ownership"] = tanh_loss(outputs.ownership, batch["owners"])
         weighted = sum(getattr(self.settings, name) * loss for name, loss in extras.items())
         return figures | {"loss": figures["loss"] + weighted, "policy": figures["loss"]} | extras
 

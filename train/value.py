@@ -11,7 +11,6 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
-from alphago.core import play_out
 from alphago.networks.backends import open_evaluator
 from alphago.networks.network import Network
 from alphago.networks.patterns import Patterns
@@ -102,7 +101,7 @@ class Valuation(Task):
             positions.spread(POINTS_TO_ROLL_OUT * 81 // positions.table.size**4)
         )
         policy = Patterns(read_weights(self.run.weights("rollout"))).fast_rollout
-        means = np.sign(play_out(policy, sample.positions, ROLLOUTS, 0)).mean(1) * sample.colours()
+        means = sample.rolled_out(policy, ROLLOUTS)
         return {
             "compared_positions": len(means),
             "compared_error": float(self(self.on_device(value_arrays(sample)))["error"]),

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alphago.core import Position, count_position, encode, replay
+from alphago.core import Position, RolloutPolicy, count_position, encode, play_out, replay
 from alphago.go.symmetry import SYMMETRIES, images, sources
 from alphago.go.vertex import PASS
 from alphago.records.table import GameTable
@@ -17,6 +17,7 @@ Indices = NDArray[np.integer[Any]]
 
 PLAYOUTS = 6
 """How many playouts estimate who owns the points at the end of an expert's game."""
+MOST_ESTIMATES_KEPT = 2**17
 
 
 class Positions:
@@ -39,7 +40,7 @@ class Positions:
             is_stone = (plies >= 0) & (np.abs(table.actions) != PASS + 2)
             self.games = np.repeat(numbers, table.lengths)[is_stone]
             self.plies = plies[is_stone].astype(np.int32)
-        self._estimated_owners = lru_cache(maxsize=2**17)(self._estimate_owners)
+        self._estimates: dict[int, NDArray[np.float16]] = {}
 
     def __len__(self) -> int:
         return len(self.games)
@@ -71,10 +72,15 @@ class Positions:
             return self.table.owners[games]
         return np.stack([self._estimated_owners(game) for game in games.tolist()])
 
-    def _estimate_owners(self, game: int) -> NDArray[np.float16]:
+    def _estimated_owners(self, game: int) -> NDArray[np.float16]:
+        if game in self._estimates:
+            return self._estimates[game]
         games = np.array([game])
         (last,) = self.replay(games, self.table.lengths[games] - self.table.setup[games] - 1)
-        return count_position(last, PLAYOUTS, seed=0)[0].ravel().astype(np.float16)
+        owners = count_position(last, PLAYOUTS, seed=0)[0].ravel().astype(np.float16)
+        if len(self._estimates) < MOST_ESTIMATES_KEPT:
+            self._estimates[game] = owners
+        return owners
 
 
 @dataclass(frozen=True)
@@ -100,27 +106,26 @@ class Sample:
 
     def colours(self) -> NDArray[np.int16]:
         """[N] The side to move, as the record has it."""
-        return np.sign(self._actions())
+        return np.sign(self.source.table.actions[self._places()])
 
     def moves(self) -> NDArray[np.intp]:
         """[N] The move that was played, with a pass as the column after the last point."""
-        points = np.abs(self._actions()) - 2
-        return np.asarray(images(self.source.table.size)[self.symmetries, points])
+        return self._moves_ahead(np.array([0]))[:, 0]
 
     def next_moves(self, count: int) -> NDArray[np.intp]:
         """[N, count] The moves after that one. Past the end of the game they are passes."""
-        table = self.source.table
-        places = self._places()[:, None] + 1 + np.arange(count)
-        ends = (self.source.starts[self.games] + table.lengths[self.games])[:, None]
-        points = np.abs(table.actions[np.minimum(places, ends - 1)]) - 2
-        points[places >= ends] = PASS
-        return np.asarray(images(table.size)[self.symmetries[:, None], points])
+        return self._moves_ahead(1 + np.arange(count))
 
     def results(self) -> NDArray[np.float32]:
         """[N] z: 1 for a win, -1 for a loss and 0 for a draw. NaN if result or komi is unknown."""
         table = self.source.table
         known = np.where(np.isnan(table.komi[self.games]), np.nan, table.result[self.games])
         return (known * self.colours()).astype(np.float32)
+
+    def rolled_out(self, policy: RolloutPolicy, rollouts: int) -> NDArray[np.float32]:
+        """[N] The mean result of so many rollouts."""
+        results = np.sign(play_out(policy, self.positions, rollouts, 0))
+        return np.asarray(results.mean(1) * self.colours(), np.float32)
 
     def ownership(self) -> NDArray[np.float32]:
         """[N, points] 1 where the mover had the point at the end. In expert games, an estimate."""
@@ -132,8 +137,13 @@ class Sample:
         assert targets is not None
         return self._turned(targets[self.indices])
 
-    def _actions(self) -> NDArray[np.int16]:
-        return self.source.table.actions[self._places()]
+    def _moves_ahead(self, ahead: Indices) -> NDArray[np.intp]:
+        table = self.source.table
+        places = self._places()[:, None] + ahead
+        ends = (self.source.starts[self.games] + table.lengths[self.games])[:, None]
+        points = np.abs(table.actions[np.minimum(places, ends - 1)]) - 2
+        points[places >= ends] = PASS
+        return np.asarray(images(table.size)[self.symmetries[:, None], points])
 
     def _places(self) -> NDArray[np.int64]:
         source = self.source

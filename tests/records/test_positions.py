@@ -2,9 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from alphago.networks.patterns import uniform_rollout
 from alphago.records.build import read_table
 from alphago.records.positions import Positions
 from alphago.run.config import DataConfig
+
+SETTLED = "AB[ca:di][ab:bb][ad:bd][af:bf][ah:bh]AW[ea:gi][hb:ib][hd:id][hf:if][hh:ih]"
+"""Black lives on the left four columns, and White on the other five."""
 
 
 def everything_in(tmp_path, sgf):
@@ -37,7 +41,11 @@ def test_the_next_moves_turn_with_the_board_and_stop_at_the_games_end(tmp_path):
 
 
 def test_an_expert_games_owners_are_estimated_from_its_end_for_the_side_to_move(tmp_path):
-    black, white = "AB[ca:di][ab:bb][ad:bd][af:bf][ah:bh]", "AW[ea:gi][hb:ib][hd:id][hf:if][hh:ih]"
-    sample = everything_in(tmp_path, f"(;SZ[9]{black}{white};B[ia];W[aa];B[ii])")
+    sample = everything_in(tmp_path, f"(;SZ[9]{SETTLED};B[ia];W[aa];B[ii])")
     blacks_view = np.tile([1] * 4 + [-1] * 5, 9)  # The stones that were played are dead.
     assert np.array_equal(sample.ownership(), [blacks_view, -blacks_view, blacks_view])
+
+
+def test_rollouts_judge_a_settled_position_for_the_side_to_move(tmp_path):
+    sample = everything_in(tmp_path, f"(;SZ[9]KM[7.5]{SETTLED};B[ia];W[aa])")
+    assert sample.rolled_out(uniform_rollout(), 5).tolist() == [-1, 1]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphago.console import progress
-from alphago.core import RolloutPolicy, longest_game, play_out
+from alphago.core import longest_game
 from alphago.networks.evaluator import Evaluator
 from alphago.networks.patterns import Patterns, uniform_rollout
 from alphago.networks.weights import read_weights
@@ -76,19 +76,14 @@ def one_position_each(games: GameTable, first: int, stop: int) -> GameTable:
     return replace(games, kept=np.ones(len(games), np.int32), plies=plies)
 
 
-def _by_rollouts(policy: RolloutPolicy, sample: Sample) -> NDArray[np.float32]:
-    results = np.sign(play_out(policy, sample.positions, ROLLOUTS, 0))
-    return np.asarray(results.mean(1) * sample.colours(), np.float32)
-
-
 def _judges(subject: Subject) -> dict[str, Judge]:
     judges: dict[str, Judge] = {
         "Value network": partial(by_network, subject.evaluator(subject.weights("value"))),
-        "Uniform rollouts": partial(_by_rollouts, uniform_rollout()),
+        "Uniform rollouts": partial(Sample.rolled_out, policy=uniform_rollout(), rollouts=ROLLOUTS),
     }
     if "rollout" in subject.source.parts:
         learned = Patterns(read_weights(subject.weights("rollout"))).fast_rollout
-        judges["Learned rollouts"] = partial(_by_rollouts, learned)
+        judges["Learned rollouts"] = partial(Sample.rolled_out, policy=learned, rollouts=ROLLOUTS)
     return judges
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from alphago.arena.entrants import Entrant
@@ -34,7 +35,7 @@ class Subject:
     steps: int
     workers: int | None
 
-    @property
+    @cached_property
     def source(self) -> Source:
         return find_source(str(self.run.path))
 
