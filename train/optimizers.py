@@ -13,6 +13,12 @@ WARM_UP_STEPS = 30
 SPARSE_EPSILON = 0.025
 MOST_OUTPUTS = 2
 """Of a layer that ends a head."""
+POOLED_SHARE = 0.1
+"""The share of the rate that Muon gives to matrices, as against filters.
+
+They read pooled features, which are large and all positive. At the full rate a step moves a unit
+for every position at once, and in a long run nearly all of the value head's ReLUs die.
+"""
 HOLD = 0.4
 """The share of the budget for which a linear schedule keeps the full rate."""
 
@@ -34,8 +40,9 @@ class Muon(Optimizer):
                 velocity.lerp_(bank.grad, 1 - group["momentum"])
                 update = orthogonalised(bank.grad.lerp(velocity, group["momentum"]).flatten(1))
                 like_adam = 0.2 * max(update.shape) ** 0.5  # So that one rate serves both.
-                bank.mul_(1 - group["lr"] * group["weight_decay"])
-                bank.sub_(update.view(bank.shape), alpha=group["lr"] * like_adam)
+                rate = group["lr"] * (POOLED_SHARE if bank.ndim == 2 else 1)
+                bank.mul_(1 - rate * group["weight_decay"])
+                bank.sub_(update.view(bank.shape), alpha=rate * like_adam)
 
 
 def orthogonalised(matrix: Tensor) -> Tensor:
@@ -65,11 +72,7 @@ def make_optimizers(model: Model, settings: Training) -> list[Optimizer]:
 
 
 def _suits_muon(parameter: Tensor) -> bool:
-    """Filters, and the matrices of hidden layers.
-
-    Those matrices read pooled features, which are large and all positive. Adam would move all of a
-    unit's weights the same way at once, and that soon leaves its ReLU dead.
-    """
+    """Filters, and the matrices of hidden layers."""
     return parameter.ndim in (2, 4) and len(parameter) > MOST_OUTPUTS
 
 

@@ -62,7 +62,15 @@ def test_the_policy_learns_how_the_game_went_on_only_if_that_has_weight(trained,
         task = policy.Imitation(network("residual", has_policy=True), splits, settings, 0)
         return overfit(task, tmp_path, 0.01, steps=40)[1][extra]
 
-    assert loss_after(5) < 0.7 * loss_after(0)
+    assert loss_after(5) < 0.7 * loss_after(1e-12)
+
+
+def test_owners_are_not_estimated_for_a_loss_without_weight(trained):
+    splits, settings = read_splits(Run.open(trained), "data"), PolicyConfig(batch=16, ownership=0)
+    task = policy.Imitation(network("residual", has_policy=True), splits, settings, 0)
+    arrays = task.draw(0, Share())
+    assert "owners" not in arrays
+    assert task(task.on_device(arrays))["loss"].isfinite()
 
 
 def test_an_unknown_result_teaches_nothing():
@@ -211,4 +219,4 @@ def test_a_step_hardly_moves_hidden_units_whose_inputs_are_large_and_all_positiv
     for optimizer in optimizers:
         optimizer.param_groups[0]["lr"] = 0.01
         optimizer.step()
-    assert 0 < (before - model.hidden(pooled)).mean() < 0.3  # With Adam it is 1.7.
+    assert 0 < (before - model.hidden(pooled)).mean() < 0.03
