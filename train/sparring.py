@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from alphago.core import longest_game, play_out
+from alphago.core import longest_game
 from alphago.networks.backends import open_evaluator
 from alphago.networks.evaluator import Evaluator
 from alphago.networks.patterns import uniform_rollout
@@ -102,8 +102,8 @@ def _settled(
     settled = np.zeros(len(positions), np.float32)
     for game in np.unique(positions.games) if playouts else ():
         sample = positions.draw(np.flatnonzero(positions.games == game))
-        leads = play_out(uniform, sample.positions, playouts, int(randoms[game].integers(2**63)))
-        settled[sample.indices] = np.trunc(np.sign(leads).mean(1)) * sample.colours()
+        seed = int(randoms[game].integers(2**63))
+        settled[sample.indices] = np.trunc(sample.rolled_out(uniform, playouts, seed))
     return settled
 
 

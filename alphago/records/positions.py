@@ -122,9 +122,11 @@ class Sample:
         known = np.where(np.isnan(table.komi[self.games]), np.nan, table.result[self.games])
         return (known * self.colours()).astype(np.float32)
 
-    def rolled_out(self, policy: RolloutPolicy, rollouts: int) -> NDArray[np.float32]:
+    def rolled_out(
+        self, policy: RolloutPolicy, rollouts: int, seed: int = 0
+    ) -> NDArray[np.float32]:
         """[N] The mean result of so many rollouts."""
-        results = np.sign(play_out(policy, self.positions, rollouts, 0))
+        results = np.sign(play_out(policy, self.positions, rollouts, seed))
         return np.asarray(results.mean(1) * self.colours(), np.float32)
 
     def ownership(self) -> NDArray[np.float32]:
