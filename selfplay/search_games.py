@@ -47,13 +47,15 @@ class SearchGame:
             tree.plan(settings.visits, settings.noise)
         yield tree, self._evaluator
 
-        ply, move, report = len(game.moves), tree.best_move(), tree.report()
-        q = next((tried.q for tried in report.moves if tried.move == move), report.q)
+        ply, target, report = len(game.moves), tree.policy_target(), tree.report()
+        # Gumbel's own choice keeps its noise, which plays weakly unless Q far outweighs the prior.
+        best = max(report.moves, key=lambda tried: target[tried.move], default=None)
+        move, q = (best.move, best.q) if best else (tree.best_move(), report.q)
         self._outlooks.append(q * game.to_play)
         if is_full:
-            self._targets[ply] = tree.policy_target()
+            self._targets[ply] = target
         if ply < settings.opening * game.size**2:
-            move = self._drawn(self._targets[ply] if is_full else tree.priors())
+            move = self._drawn(target if is_full else tree.priors())
         self._move(move)
 
     def _drawn(self, policy: NDArray[np.float32]) -> int:

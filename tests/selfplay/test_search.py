@@ -43,14 +43,23 @@ def test_a_game_depends_on_its_number_and_not_on_who_plays_it(tmp_path):
     assert len({game.tobytes() for game in np.split(alone.actions, alone.starts[1:])}) == 12
 
 
+def test_after_the_opening_the_move_is_the_best_that_was_tried_whatever_the_noise(tmp_path):
+    tries_all = ["zero.gumbel_moves=26", "zero.visits=27", "zero.gumbel_scale=0.01"]
+    positions = Positions(games_of(tiny_run(tmp_path, "zero.opening=0", *tries_all), games=2))
+    sample = positions.draw(np.arange(len(positions)))
+    targets = sample.targets()
+    assert np.array_equal(targets[np.arange(len(targets)), sample.moves()], targets.max(1))
+
+
 def test_only_full_searches_are_kept(tmp_path):
     table = games_of(tiny_run(tmp_path, "zero.full_share=0.25", "zero.resign=-1"))
     assert table.kept.sum() / table.lengths.sum() == pytest.approx(0.25, abs=0.08)
 
 
 def test_a_decided_game_is_finished_without_search_unless_it_plays_on(tmp_path):
-    hasty = games_of(tiny_run(tmp_path / "a", "zero.resign=-0.01", "zero.play_on=0"))
-    patient = games_of(tiny_run(tmp_path / "b", "zero.resign=-0.01", "zero.play_on=1"))
+    lopsided = "komi=24", "zero.resign=-0.01"
+    hasty = games_of(tiny_run(tmp_path / "a", *lopsided, "zero.play_on=0"))
+    patient = games_of(tiny_run(tmp_path / "b", *lopsided, "zero.play_on=1"))
     assert (hasty.kept < hasty.lengths).any()
     assert not hasty.doubters.any()
     assert (patient.kept == patient.lengths).all()
