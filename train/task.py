@@ -22,6 +22,11 @@ MOST_POSITIONS = {Split.VALIDATION: 2_048, Split.TEST: 50_000}
 """How many positions a stage measures on: at each checkpoint, and once at its end."""
 
 
+def joined(first: Arrays, second: Arrays) -> Arrays:
+    """The rows of both, as one batch."""
+    return {name: np.concatenate([first[name], second[name]]) for name in first}
+
+
 class Share(NamedTuple):
     """Which part of each batch this process takes."""
 

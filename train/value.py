@@ -23,7 +23,7 @@ from alphago.run.folder import Run
 from .inputs import read_splits, starting_network
 from .loop import fit
 from .losses import among, tanh_loss
-from .task import Arrays, Batch, Figures, Share, Shuffled, Task
+from .task import Arrays, Batch, Figures, Share, Shuffled, Task, joined
 
 ROLLOUTS = 100
 POINTS_TO_ROLL_OUT = 160_000
@@ -65,8 +65,7 @@ class Valuation(Task):
             arrays = with_varied_komi(arrays, self.settings.komi_spread, random)
         arrays = {name: np.ascontiguousarray(array[share.rows]) for name, array in arrays.items()}
         if self.experts:
-            experts = value_arrays(self.experts.draw(step, share))
-            arrays = {name: np.concatenate([arrays[name], experts[name]]) for name in arrays}
+            arrays = joined(arrays, value_arrays(self.experts.draw(step, share)))
         if self.teacher:
             arrays["teacher"] = self.teacher(arrays["planes"], arrays["komi"]).logits
             arrays["allowed"] = legal(arrays["planes"])

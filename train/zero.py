@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from torch.nn.functional import cross_entropy
 
 from alphago.console import say
@@ -16,46 +17,65 @@ from alphago.networks.architectures import build_network
 from alphago.networks.lineage import Generation, Lineage, first_weights
 from alphago.networks.network import Network
 from alphago.networks.planes import legal
-from alphago.records.positions import Positions
+from alphago.records.positions import Positions, Sample
 from alphago.records.shards import read_shard, shard_paths
-from alphago.records.table import GameTable
+from alphago.records.table import GameTable, Split
 from alphago.run.budget import Training
 from alphago.run.folder import Run
 from alphago.run.zero_config import ZeroConfig
 
+from .inputs import read_splits
 from .loop import Trainer
 from .losses import among, tanh_loss
 from .optimizers import HOLD
 from .processes import Process, training_process
-from .task import Arrays, Batch, Figures, Share, Shuffled, Task
+from .task import Arrays, Batch, Figures, Share, Shuffled, Task, joined
 
 LEAST_RATE = 0.1
 """The share of the rate that is left at the end of the loop's budget, and after it."""
 
 
+def search_arrays(sample: Sample) -> Arrays:
+    values = sample.source.table.values
+    assert values is not None
+    return _arrays(sample, sample.targets(), values[sample.indices].astype(np.float32))
+
+
+def expert_arrays(sample: Sample) -> Arrays:
+    """The expert's move is the whole target. Results are too few, and so are left out."""
+    certain = np.eye(sample.source.table.size**2 + 1, dtype=np.float32)[sample.moves()]
+    return _arrays(sample, certain, np.full(len(certain), np.nan, np.float32))
+
+
+def _arrays(sample: Sample, pi: NDArray[np.float32], z: NDArray[np.float32]) -> Arrays:
+    planes, komi = sample.encode()
+    return {
+        "planes": planes,
+        "komi": komi,
+        "allowed": legal(planes) | (pi[:, :-1] > 0),  # Under other rules a position may repeat.
+        "pi": pi,
+        "z": z,
+        "owners": sample.ownership(),
+    }
+
+
 class SearchImitation(Task):
-    def __init__(self, network: Network, order: Shuffled, ownership: float) -> None:
+    def __init__(
+        self, network: Network, order: Shuffled, experts: Shuffled | None, ownership: float
+    ) -> None:
         super().__init__(network)
-        self.order, self.ownership = order, ownership
+        self.order, self.experts, self.ownership = order, experts, ownership
 
     def draw(self, step: int, share: Share) -> Arrays:
-        sample = self.order.draw(step, share)
-        planes, komi = sample.encode()
-        values = sample.source.table.values
-        assert values is not None
-        return {
-            "planes": planes,
-            "komi": komi,
-            "allowed": legal(planes),
-            "pi": sample.targets(),
-            "z": values[sample.indices].astype(np.float32),
-            "owners": sample.ownership(),
-        }
+        arrays = search_arrays(self.order.draw(step, share))
+        if not self.experts:
+            return arrays
+        return joined(arrays, expert_arrays(self.experts.draw(step, share)))
 
     def forward(self, batch: Batch) -> Figures:
         outputs = self.model(batch["planes"], batch["komi"])
         policy = cross_entropy(among(outputs.logits, batch["allowed"]), batch["pi"])
-        value = tanh_loss(outputs.value, batch["z"])
+        value = tanh_loss(outputs.value, batch["z"]) / batch["z"].isfinite().float().mean()
         ownership = tanh_loss(outputs.ownership, batch["owners"])
         loss = policy + value + self.ownership * ownership
         return {"loss": loss, "policy": policy, "value": value, "ownership": ownership}
@@ -112,7 +132,7 @@ def breed(run: Run, parent: Generation, process: Process, started: float) -> Gen
     weights = lineage.weights(parent.number) if lineage.has(parent.number) else first_weights(run)
     network = build_network(weights.description, weights.tensors)
     order = Shuffled(positions, settings.batch, run.config.seed + parent.number)
-    task = SearchImitation(network, order, settings.ownership)
+    task = SearchImitation(network, order, _experts(run), settings.ownership)
     trainer = Trainer(task, training, lineage.folder / "learner", process)
     trainer.train(f"generation {parent.number + 1}")
 
@@ -120,6 +140,12 @@ def breed(run: Run, parent: Generation, process: Process, started: float) -> Gen
     figures = done.figures | figures_of(new)
     child = Generation(parent.number + 1, parent.best, games, done.steps, seconds, figures)
     return lineage.keep(child, network.weights(done.steps)) if process.leads else child
+
+
+def _experts(run: Run) -> Shuffled | None:
+    if count := int(run.config.zero.experts * run.config.zero.batch):
+        return Shuffled(read_splits(run, "data")[Split.TRAIN], count, run.config.seed)
+    return None
 
 
 def read_window(folder: Path, seen: int, settings: ZeroConfig) -> GameTable:

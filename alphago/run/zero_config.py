@@ -57,6 +57,8 @@ class ZeroConfig(Settings):
     weight_decay: float = Field(0.02, ge=0)
     ownership: float = Field(2, ge=0)
     """The weight of the ownership loss."""
+    experts: float = Field(0, ge=0, le=100)
+    """The positions of the run's expert games that join a batch, for each one from the search."""
 
     match_games: int = Field(24, ge=0, multiple_of=2)
     """The games that rate each generation against earlier ones."""

@@ -1,16 +1,22 @@
 import numpy as np
 import pytest
 from alphago.selfplay.search import play
+from alphago.train.inputs import read_splits
 from alphago.train.zero import read_window, train
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tiny_runs import random_games
 from zero_runs import flat, tiny_run
 
 from alphago import Game, load_player
 from alphago.errors import AlphaGoError
+from alphago.networks.backends import open_evaluator
+from alphago.networks.ensemble import evaluate_positions
 from alphago.networks.lineage import Lineage, first_weights
 from alphago.networks.weights import read_weights, write_weights
 from alphago.pipeline import zero
 from alphago.pipeline.zero import run_loop
+from alphago.records.build import build_dataset
+from alphago.records.table import Split
 from alphago.run.stages import WEIGHTS
 
 
@@ -84,3 +90,26 @@ def test_the_loop_can_start_from_a_supervised_run(tmp_path):
     assert np.array_equal(best_weights(run), flat(teacher))
     with pytest.raises(AlphaGoError, match="holds no policy"):
         first_weights(tiny_run(tmp_path / "orphan", f"zero.start={tmp_path}"))
+
+
+def test_expert_games_teach_their_moves_beside_the_search(tmp_path):
+    (tmp_path / "games.sgf").write_bytes(random_games(1))
+
+    def agreement(experts):
+        settings = f"zero.experts={experts}", "zero.reuse=24", "data.test=0", "data.validation=0"
+        run = tiny_run(tmp_path / str(experts), *settings)
+        build_dataset(run, [tmp_path / "games.sgf"])
+        play(run, workers=1)
+        train(run)
+        positions = read_splits(run, "data")[Split.TRAIN]
+        sample = positions.draw(np.arange(len(positions)))
+        evaluator = open_evaluator(read_weights(run.weights("zero")), 5, "cpu")
+        logits = evaluate_positions(evaluator, sample.positions).logits
+        return (logits.argmax(1) == sample.moves()).mean()
+
+    assert agreement(experts=1) > agreement(experts=0) + 0.3
+
+
+def test_experts_need_a_dataset(tmp_path):
+    with pytest.raises(AlphaGoError, match="data build"):
+        run_loop(tiny_run(tmp_path, "zero.experts=1"), workers=1)
