@@ -3,14 +3,19 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from alphago.errors import AlphaGoError
 from alphago.networks.architectures import build_network
 from alphago.networks.network import Network
+from alphago.networks.planes import legal
 from alphago.networks.weights import Description, read_weights
-from alphago.records.positions import Positions
+from alphago.records.positions import Positions, Sample
 from alphago.records.shards import read_shards, shard_paths
 from alphago.records.table import Split
 from alphago.run.folder import Run
+
+from .task import Arrays, Shuffled
 
 
 def read_splits(run: Run, stage: str) -> dict[Split, Positions]:
@@ -20,6 +25,21 @@ def read_splits(run: Run, stage: str) -> dict[Split, Positions]:
     if not len(splits[Split.TRAIN]):
         raise AlphaGoError(f"{run.folder(stage)} has no positions to train on: it needs more games")
     return splits
+
+
+def expert_order(run: Run, count: int) -> Shuffled | None:
+    """So many expert positions for each step of a stage that learns mainly from self-play."""
+    if not count:
+        return None
+    return Shuffled(read_splits(run, "data")[Split.TRAIN], count, run.config.seed)
+
+
+def expert_arrays(sample: Sample) -> Arrays:
+    """Positions with the move that was played in each."""
+    planes, komi = sample.encode()
+    moves, allowed = sample.moves(), legal(planes)
+    allowed[np.arange(len(moves)), moves] = True  # Under other rules a position may repeat.
+    return {"planes": planes, "komi": komi, "move": moves, "allowed": allowed}
 
 
 def starting_network(

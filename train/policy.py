@@ -6,33 +6,23 @@ how the game went on: the next moves, who owned each point at the end, and who w
 
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from alphago.networks.network import Network
-from alphago.networks.planes import legal
 from alphago.networks.residual import Residual
-from alphago.records.positions import Positions, Sample
+from alphago.records.positions import Positions
 from alphago.records.table import Split
 from alphago.run.config import PolicyConfig
 from alphago.run.folder import Run
 
-from .inputs import read_splits, starting_network
+from .inputs import expert_arrays, read_splits, starting_network
 from .loop import fit
 from .losses import among, tanh_loss
 from .task import Arrays, Batch, Figures, Share, Shuffled, Task
 
 MOVES_AHEAD = 3
-
-
-def expert_arrays(sample: Sample) -> Arrays:
-    """Positions with the move that was played in each."""
-    planes, komi = sample.encode()
-    moves, allowed = sample.moves(), legal(planes)
-    allowed[np.arange(len(moves)), moves] = True  # Under other rules a position may repeat.
-    return {"planes": planes, "komi": komi, "move": moves, "allowed": allowed}
 
 
 def lookahead_loss(trunk: Tensor, next_moves: Tensor) -> Tensor:

@@ -20,7 +20,7 @@ from alphago.records.positions import Positions, Sample
 from alphago.records.table import Split
 from alphago.run.folder import Run
 
-from .inputs import read_splits, starting_network
+from .inputs import expert_order, read_splits, starting_network
 from .loop import fit
 from .losses import among, tanh_loss
 from .task import Arrays, Batch, Figures, Share, Shuffled, Task, joined
@@ -55,8 +55,8 @@ class Valuation(Task):
         if network.description.has_policy:
             teacher = read_weights(config.value.start_path or run.weights("policy"))
             self.teacher = open_evaluator(teacher, config.size, config.device)
-            if run.summary("data") and (count := int(config.value.experts * config.value.batch)):
-                self.experts = Shuffled(read_splits(run, "data")[Split.TRAIN], count, config.seed)
+            if run.summary("data"):
+                self.experts = expert_order(run, int(config.value.experts * config.value.batch))
 
     def draw(self, step: int, share: Share) -> Arrays:
         arrays = value_arrays(self.order.draw(step, Share()))

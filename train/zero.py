@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from torch.nn.functional import cross_entropy
 
 from alphago.console import say
@@ -19,12 +18,12 @@ from alphago.networks.network import Network
 from alphago.networks.planes import legal
 from alphago.records.positions import Positions, Sample
 from alphago.records.shards import read_shard, shard_paths
-from alphago.records.table import GameTable, Split
+from alphago.records.table import GameTable
 from alphago.run.budget import Training
 from alphago.run.folder import Run
 from alphago.run.zero_config import ZeroConfig
 
-from .inputs import read_splits
+from .inputs import expert_arrays, expert_order
 from .loop import Trainer
 from .losses import among, tanh_loss
 from .optimizers import HOLD
@@ -36,27 +35,25 @@ LEAST_RATE = 0.1
 
 
 def search_arrays(sample: Sample) -> Arrays:
+    planes, komi = sample.encode()
     values = sample.source.table.values
     assert values is not None
-    return _arrays(sample, sample.targets(), values[sample.indices].astype(np.float32))
-
-
-def expert_arrays(sample: Sample) -> Arrays:
-    """The expert's move is the whole target. Results are too few, and so are left out."""
-    certain = np.eye(sample.source.table.size**2 + 1, dtype=np.float32)[sample.moves()]
-    return _arrays(sample, certain, np.full(len(certain), np.nan, np.float32))
-
-
-def _arrays(sample: Sample, pi: NDArray[np.float32], z: NDArray[np.float32]) -> Arrays:
-    planes, komi = sample.encode()
     return {
         "planes": planes,
         "komi": komi,
-        "allowed": legal(planes) | (pi[:, :-1] > 0),  # Under other rules a position may repeat.
-        "pi": pi,
-        "z": z,
+        "allowed": legal(planes),
+        "pi": sample.targets(),
+        "z": values[sample.indices].astype(np.float32),
         "owners": sample.ownership(),
     }
+
+
+def as_if_searched(sample: Sample) -> Arrays:
+    """The expert's move is the whole target. Results are too few, and so are left out."""
+    arrays = expert_arrays(sample)
+    certain = np.eye(sample.source.table.size**2 + 1, dtype=np.float32)[arrays.pop("move")]
+    unknown = np.full(len(certain), np.nan, np.float32)
+    return arrays | {"pi": certain, "z": unknown, "owners": sample.ownership()}
 
 
 class SearchImitation(Task):
@@ -70,7 +67,7 @@ class SearchImitation(Task):
         arrays = search_arrays(self.order.draw(step, share))
         if not self.experts:
             return arrays
-        return joined(arrays, expert_arrays(self.experts.draw(step, share)))
+        return joined(arrays, as_if_searched(self.experts.draw(step, share)))
 
     def forward(self, batch: Batch) -> Figures:
         outputs = self.model(batch["planes"], batch["komi"])
@@ -90,7 +87,7 @@ def train(run: Run) -> dict[str, Any]:
             stack.enter_context(run.working_on("zero"))
         lineage = Lineage(run)
         parent = lineage.begin() if process.leads else (lineage.generations() or [Generation()])[-1]
-        child = breed(run, parent, process, time.monotonic())
+        child = breed(run, parent, read_experts(run), process, time.monotonic())
         if not process.leads:
             return {}
         if child is parent:
@@ -101,7 +98,9 @@ def train(run: Run) -> dict[str, Any]:
         return child.summary()
 
 
-def breed(run: Run, parent: Generation, process: Process, started: float) -> Generation:
+def breed(
+    run: Run, parent: Generation, experts: Shuffled | None, process: Process, started: float
+) -> Generation:
     """Train on the window, and keep the result as a generation that has yet to pass the gate.
 
     Returns `parent` if no game is new. The time since `started` is put down to the generation.
@@ -132,7 +131,7 @@ def breed(run: Run, parent: Generation, process: Process, started: float) -> Gen
     weights = lineage.weights(parent.number) if lineage.has(parent.number) else first_weights(run)
     network = build_network(weights.description, weights.tensors)
     order = Shuffled(positions, settings.batch, run.config.seed + parent.number)
-    task = SearchImitation(network, order, _experts(run), settings.ownership)
+    task = SearchImitation(network, order, experts, settings.ownership)
     trainer = Trainer(task, training, lineage.folder / "learner", process)
     trainer.train(f"generation {parent.number + 1}")
 
@@ -142,10 +141,9 @@ def breed(run: Run, parent: Generation, process: Process, started: float) -> Gen
     return lineage.keep(child, network.weights(done.steps)) if process.leads else child
 
 
-def _experts(run: Run) -> Shuffled | None:
-    if count := int(run.config.zero.experts * run.config.zero.batch):
-        return Shuffled(read_splits(run, "data")[Split.TRAIN], count, run.config.seed)
-    return None
+def read_experts(run: Run) -> Shuffled | None:
+    """The expert positions of each step. Raises AlphaGoError if they need a dataset built."""
+    return expert_order(run, int(run.config.zero.experts * run.config.zero.batch))
 
 
 def read_window(folder: Path, seen: int, settings: ZeroConfig) -> GameTable:

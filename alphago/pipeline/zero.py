@@ -22,6 +22,7 @@ def run_loop(run: Run, workers: int | None = None, ray: str | None = None) -> di
     """Make generations, from where the run stopped to the end of its budget. Returns a summary."""
     selfplay, train = import_module("alphago.selfplay.search"), import_module("alphago.train.zero")
     settings, lineage = run.config.zero, Lineage(run)
+    experts = train.read_experts(run)
     with (
         run.working_on("zero"),
         open_pool(workers, ray) as pool,
@@ -36,7 +37,7 @@ def run_loop(run: Run, workers: int | None = None, ray: str | None = None) -> di
             if not _awaits_judging(latest):
                 started = time.monotonic()
                 selfplay.play_on(pool, run, latest.games + settings.games)
-                latest = train.breed(run, latest, process, started)
+                latest = train.breed(run, latest, experts, process, started)
             started, generations = time.monotonic(), lineage.generations()
             latest = judge(pool, run, generations)
             latest = lineage.keep(

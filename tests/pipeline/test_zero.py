@@ -110,6 +110,7 @@ def test_expert_games_teach_their_moves_beside_the_search(tmp_path):
     assert agreement(experts=1) > agreement(experts=0) + 0.3
 
 
-def test_experts_need_a_dataset(tmp_path):
+def test_a_missing_dataset_of_experts_is_reported_before_any_game(tmp_path):
     with pytest.raises(AlphaGoError, match="data build"):
         run_loop(tiny_run(tmp_path, "zero.experts=1"), workers=1)
+    assert not list(tmp_path.rglob("*.h5"))
