@@ -147,7 +147,7 @@ class Trainer:
         for piece in range(pieces):
             part = {name: x.tensor_split(pieces)[piece] for name, x in batch.items()}
             weight = max(len(tensor) for tensor in part.values()) / rows
-            with self.process.autocast():
+            with self.process.autocast(self.task.model.description.architecture):
                 figures = self._shared_task(part)
             (figures["loss"] * weight).backward()
             totals = {

@@ -12,7 +12,7 @@ import torch
 from torch import distributed, nn
 from torch.nn.parallel import DistributedDataParallel
 
-from alphago.networks.devices import processor_has_bf16, resolve_device
+from alphago.networks.devices import processor_flags, processor_has_bf16, resolve_device
 
 from .task import Share
 
@@ -44,10 +44,14 @@ class Process:
         distributed.broadcast(tensor, 0)
         return tensor.item()
 
-    def autocast(self) -> Any:
-        """bf16 arithmetic where the hardware has it."""
-        on_gpu = self.device.type == "cuda"
-        wanted = torch.cuda.is_bf16_supported(False) if on_gpu else processor_has_bf16()
+    def autocast(self, architecture: str) -> Any:
+        """bf16 arithmetic where the hardware has it. Short of AMX, the core's fp32 is as fast."""
+        if self.device.type == "cuda":
+            wanted = torch.cuda.is_bf16_supported(False)
+        elif architecture == "residual":
+            wanted = "amx_bf16" in processor_flags()
+        else:
+            wanted = processor_has_bf16()
         return torch.autocast(self.device.type, torch.bfloat16, enabled=wanted)
 
 
