@@ -151,6 +151,7 @@ class SearchSettings:
         fpu: float = ...,
         pass_floor: float = ...,
         replies: float = ...,
+        doubt: float = ...,
         network_priors: bool = ...,
         uct: bool = ...,
         rave: float = ...,
@@ -165,7 +166,7 @@ class MoveReport:
     line: list[int]
 
 class RootReport:
-    """Results run from -1 to 1, for the side to move. `moves` are most visited first."""
+    """Results run from -1 to 1, for the side to move. `moves` has the move to play first."""
 
     visits: int
     q: float
@@ -203,7 +204,7 @@ class Tree:
     def bytes(self) -> int: ...
     def report(self, line_length: int = 0) -> RootReport: ...
     def best_move(self) -> int:
-        """The most visited move, or the Gumbel search's choice."""
+        """The move to play, by visits and `doubt`, or the Gumbel search's choice."""
     def priors(self) -> NDArray[np.float32]:
         """[points + 1], with pass last."""
     def policy_target(self) -> NDArray[np.float32]:

@@ -105,7 +105,7 @@ class SearchConfig(Settings):
     """The constants of the search. A player's keys of the same names override them."""
 
     c_puct: float = Field(1.5, ge=0, le=1000)
-    mix: float = Field(0.3, ge=0, le=1)
+    mix: float = Field(0.2, ge=0, le=1)
     """λ: the weight of rollouts against the value network."""
     n_thr: int = Field(0, ge=0, le=1_000_000)
     """The rollouts that a leaf gets before it is expanded and evaluated."""
@@ -113,10 +113,12 @@ class SearchConfig(Settings):
     """The games that a simulation under way counts as lost."""
     beta: float = Field(1.0, ge=0.01, le=100)
     """β: the softmax temperature of the network's priors."""
-    fpu: float = Field(0.2, ge=-2, le=2)
+    fpu: float = Field(0.4, ge=-2, le=2)
     """How much worse than its parent an unvisited move is taken to be."""
     replies: float = Field(0.5, ge=0, le=1)
     """The chance that a rollout copies a reply that the tree prefers."""
+    doubt: float = Field(2, ge=0, le=100)
+    """Play the best Q less so many standard errors. 0 plays the most visited move."""
     resign: float = Field(-0.9, ge=-1, le=1)
     """Resign when the best move's Q is below this. -1 is never."""
 

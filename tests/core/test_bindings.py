@@ -72,7 +72,9 @@ def test_any_pattern_weights_give_legal_rollouts(pairs, position):
 
 SETTINGS = st.fixed_dictionaries(
     {"mix": st.sampled_from([0, 0.5, 1]), "n_thr": COUNTS, "max_bytes": st.integers(0, 10**5)},
-    optional=dict.fromkeys(["c_puct", "fpu", "beta", "pass_floor", "replies", "rave"], NUMBERS)
+    optional=dict.fromkeys(
+        ["c_puct", "fpu", "beta", "pass_floor", "replies", "doubt", "rave"], NUMBERS
+    )
     | dict.fromkeys(["uct", "network_priors"], st.booleans()),
 )
 STEPS = st.sampled_from(["plan", "gather", "gather", "answer", "answer", "abandon", "advance"])

@@ -1,3 +1,5 @@
+from itertools import cycle
+
 import numpy as np
 import pytest
 from diagrams import diagram
@@ -162,3 +164,35 @@ def test_the_tree_cannot_move_while_a_batch_holds_its_leaves():
         tree.advance(0)
     with pytest.raises(ValueError, match="does not fit"):
         batch.answer(np.zeros((1, 5), np.float32), np.zeros(1, np.float32))
+
+
+def searched_for_the_centre(centre_logit, noise, doubt):
+    """The centre is the best move. Visits follow the priors, where each corner has the logit 9."""
+    errors = cycle([noise, -noise])
+
+    class PrefersCorners(StoneCounter):
+        def __call__(self, planes, komi):
+            logits, _, stones = super().__call__(planes, komi)
+            logits[:, [0, 4, 20, 24]], logits[:, 12] = 9, centre_logit
+            is_blacks = stones[0, 12] * komi[0] < 0
+            error = next(errors) if is_blacks else 0
+            return Evaluation(logits, stones[:, 12] * (0.3 + error), stones)
+
+    tree = planted(Position(5, 7.5), mix=0, c_puct=100, doubt=doubt)
+    run_search(tree, PrefersCorners(), 200, batch=1)
+    return tree
+
+
+@pytest.mark.parametrize(
+    ("logit", "noise", "doubt", "is_played"),
+    [(8.3, 0, 9, True), (8.3, 0, 0, False), (8.3, 0.7, 9, False), (6.5, 0, 1, False)],
+    ids=["proven better", "by visits alone", "values that scatter", "too few visits"],
+)
+def test_a_less_visited_move_is_played_once_it_has_proven_better(logit, noise, doubt, is_played):
+    tree = searched_for_the_centre(logit, noise, doubt)
+    moves = tree.report().moves
+    centre = max(moves, key=lambda move: move.q)
+    assert centre.move == 12
+    assert centre.visits < max(move.visits for move in moves)
+    assert (tree.best_move() == 12) == is_played
+    assert moves[0].move == tree.best_move()

@@ -16,11 +16,11 @@ using Trees = std::vector<std::shared_ptr<Tree>>;
 void bind_settings(nb::module_& module) {
   const SearchSettings usual;
   nb::class_<SearchSettings>(module, "SearchSettings")
-      .def(nb::init<float, float, int, int, float, float, float, float, bool, bool, float,
+      .def(nb::init<float, float, int, int, float, float, float, float, float, bool, bool, float,
                     std::size_t>(),
            nb::kw_only(), "c_puct"_a = usual.c_puct, "mix"_a = usual.mix, "n_vl"_a = usual.n_vl,
            "n_thr"_a = usual.n_thr, "beta"_a = usual.beta, "fpu"_a = usual.fpu,
-           "pass_floor"_a = usual.pass_floor, "replies"_a = usual.replies,
+           "pass_floor"_a = usual.pass_floor, "replies"_a = usual.replies, "doubt"_a = usual.doubt,
            "network_priors"_a = usual.network_priors, "uct"_a = usual.uct, "rave"_a = usual.rave,
            "max_bytes"_a = usual.max_bytes);
 }

@@ -1,6 +1,7 @@
 // A node of the search tree, together with the edge that leads to it.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -12,12 +13,19 @@ namespace alphago {
 struct Tally {
   double sum = 0;
   int count = 0;
+  float squares = 0;
 
   void add(float result) {
     sum += result;
+    squares += result * result;
     ++count;
   }
   float mean() const { return static_cast<float>(sum / count); }
+  // As if there had first been two results with the `usual` deviation.
+  float variance(float usual) const {
+    const double scatter = count > 0 ? std::max(squares - sum * sum / count, 0.0) : 0;
+    return static_cast<float>((scatter + 2 * usual * usual) / (std::max(count, 1) + 1));
+  }
 };
 
 // A move that has no node yet. Most moves never get one, so this is all the memory they take.

@@ -8,6 +8,9 @@ namespace {
 
 constexpr float kWorst = -std::numeric_limits<float>::infinity();
 
+constexpr float kUsualDeviation = 0.3F;  // Of the values below a node.
+constexpr int kContenderRatio = 5;       // A move needs a fifth of the most visits to be played.
+
 float as_float(int count) { return static_cast<float>(count); }
 
 // Q as if `lost` more games had been played and lost.
@@ -64,6 +67,25 @@ Node* select_uct(const Node& parent, const SearchSettings& settings, bool may_op
         settings.c_puct * std::sqrt(log_visits / std::max(visits, 1.0F));
     if (score >= best_score) {
       best_score = score;
+      best = child.get();
+    }
+  }
+  return best;
+}
+
+// A move that proves better late in a search has no time to catch up in visits.
+const Node* choose(const Node& root, const SearchSettings& settings) {
+  const float mix = settings.mix;
+  const Node* most = root.most_visited(mix);
+  if (most == nullptr || most->visits == 0 || settings.doubt == 0) return most;
+  const auto bound = [&](const Node& node) {
+    const float variance = (1 - mix) * (1 - mix) * node.value.variance(kUsualDeviation) +
+                           mix * mix * node.rollout.variance(1);
+    return node.q(mix) - settings.doubt * std::sqrt(variance / as_float(node.visits));
+  };
+  const Node* best = most;
+  for (const auto& child : root.children) {
+    if (kContenderRatio * child->visits >= most->visits && bound(*child) > bound(*best)) {
       best = child.get();
     }
   }

@@ -1,4 +1,4 @@
-// The constants of a search, and the rules by which a descent picks a child.
+// The constants of a search, and the rules by which it picks a child to visit or to play.
 #pragma once
 
 #include "node.hpp"
@@ -14,6 +14,7 @@ struct SearchSettings {
   float fpu = 0.2F;          // How much worse than its parent an unvisited move is taken to be.
   float pass_floor = 1e-3F;  // The least prior of a pass.
   float replies = 0;         // The chance that a rollout copies the tree's reply.
+  float doubt = 0;           // The move to play has the best Q less so many standard errors.
   bool network_priors = true;
   bool uct = false;  // UCB1 in place of PUCT, with c_puct as its constant.
   float rave = 0;    // Under UCT: the visits at which a move's own results equal its AMAF results.
@@ -28,5 +29,8 @@ struct SearchSettings {
 // `may_open`, that happens only if there is no child.
 Node* select_puct(const Node& parent, const SearchSettings& settings, bool may_open);
 Node* select_uct(const Node& parent, const SearchSettings& settings, bool may_open);
+
+// The move to play: without `doubt`, the most visited. Null if there is no child.
+const Node* choose(const Node& root, const SearchSettings& settings);
 
 }  // namespace alphago

@@ -45,7 +45,7 @@ struct RootReport {
   float q;
   std::optional<float> value;
   std::optional<float> rollout;
-  std::vector<MoveReport> moves;  // The visited ones, most visited first.
+  std::vector<MoveReport> moves;  // The visited ones: the move to play, and then by visits.
 };
 
 class Tree {
@@ -86,7 +86,7 @@ class Tree {
   int remaining() const;
   std::size_t bytes() const;
   RootReport report(int line_length) const;
-  // The most visited move, or the Gumbel search's choice.
+  // The move that `choose` picks, or the Gumbel search's.
   Point best_move() const;
   // Both have pass last. The target is the share of visits, or Gumbel's improved policy.
   std::vector<float> priors() const;

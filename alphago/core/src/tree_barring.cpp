@@ -13,6 +13,7 @@ void credit(Node& parent, const Node& child, int weight) {
   for (const auto tally : {&Node::value, &Node::rollout}) {
     (parent.*tally).count += weight * (child.*tally).count;
     (parent.*tally).sum -= weight * (child.*tally).sum;
+    (parent.*tally).squares += static_cast<float>(weight) * (child.*tally).squares;
   }
 }
 

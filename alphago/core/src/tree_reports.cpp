@@ -35,13 +35,18 @@ RootReport Tree::report(int line_length) const {
   }
   std::ranges::stable_sort(report.moves, std::greater{},
                            [](const MoveReport& move) { return std::pair(move.visits, move.q); });
+  if (const Node* chosen = choose(*root_, settings_)) {
+    const int first = index_of(chosen->move, position_.size());
+    std::ranges::stable_partition(report.moves,
+                                  [&](const MoveReport& move) { return move.move == first; });
+  }
   return report;
 }
 
 Point Tree::best_move() const {
   const std::scoped_lock guard(lock_);
   if (gumbel_) return gumbel_->best_move();
-  if (const Node* best = root_->most_visited(settings_.mix)) return best->move;
+  if (const Node* best = choose(*root_, settings_)) return best->move;
   return root_->untried.empty() ? kPass : root_->untried.back().move;
 }
 
