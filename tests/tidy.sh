@@ -9,6 +9,9 @@ mkdir -p build/tidy
 for folder in src bindings; do
   printf '#include "%s"  // NOLINT\n' "$PWD"/alphago/core/$folder/*.cpp >build/tidy/$folder.cpp
 done
+# The two sets of kernels have the same names, so one needs a unit of its own.
+grep kernels_avx512 build/tidy/src.cpp >build/tidy/avx512.cpp
+sed -i.both /kernels_avx512/d build/tidy/src.cpp
 printf '%s\n' build/tidy/*.cpp | xargs -P 2 -I FILE \
   clang-tidy --quiet --config-file=.clang-tidy FILE -- \
   -std=c++20 -Wno-deprecated-declarations -Ialphago/core/src "${includes[@]}"

@@ -104,6 +104,7 @@ def draw_after(
     """[points + 1]: how often a rollout that has just played `moves` draws each next move."""
 
 def processor_has_avx2() -> bool: ...
+def allow_avx512(is_allowed: bool, /) -> bool: ...
 
 class ResidualNetwork:
     """The residual network on int16 Winograd convolutions, from folded weights."""

@@ -53,6 +53,14 @@ def test_the_int16_kernel_agrees_with_fp32(size):
 
 
 @needs_avx2
+@pytest.mark.parametrize("size", [2, 9, 13, 19])
+def test_avx512_gives_the_very_answers_of_avx2(size, with_and_without_avx512):
+    evaluator, inputs = open_evaluator(some_weights(), size, "cpu"), some_inputs(size)
+    wide, narrow = with_and_without_avx512(lambda: evaluator(*inputs))
+    assert all(map(np.array_equal, wide, narrow))
+
+
+@needs_avx2
 def test_an_answer_does_not_depend_on_the_rest_of_the_batch():
     evaluator, (planes, komi) = open_evaluator(some_weights(), 9, "cpu"), some_inputs(9)
     assert np.array_equal(

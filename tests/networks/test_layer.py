@@ -54,6 +54,18 @@ def test_the_cores_layer_and_its_gradients_are_torchs(positions, size, inputs, o
         assert (got - wanted).abs().max() < 1e-4 * wanted.abs().max()
 
 
+@pytest.mark.parametrize(("size", "inputs", "outputs"), [(2, 16, 32), (9, 48, 80), (19, 112, 48)])
+def test_avx512_gives_the_very_gradients_of_avx2(size, inputs, outputs, with_and_without_avx512):
+    torch.manual_seed(size)
+    shortcut, weights = torch.randn(2, 5, outputs, size, size)
+    features, filters = torch.randn(5, inputs, size, size), torch.randn(outputs, inputs, 3, 3)
+    arguments = [features, filters, torch.randn(outputs), shortcut]
+    wide, narrow = with_and_without_avx512(
+        lambda: answer_and_gradients(fastest_layer, arguments, weights)
+    )
+    assert all(map(torch.equal, wide, narrow))
+
+
 def test_a_nan_comes_through_the_relu():
     features = torch.full((1, 16, 5, 5), torch.nan)
     assert fastest_layer(features, torch.ones(16, 16, 3, 3), torch.zeros(16), None).isnan().all()

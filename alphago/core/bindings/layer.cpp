@@ -1,9 +1,8 @@
-#include "layer.hpp"
-
 #include <nanobind/stl/optional.h>
 
 #include "bindings.hpp"
 #include "board.hpp"
+#include "kernels.hpp"
 
 namespace alphago {
 namespace {
@@ -53,7 +52,7 @@ void forward(const Boards& in, const In<float, 3>& filters, const In<float, 2>& 
   if (shortcut) require_boards(*shortcut, shape, shape.outputs);
   const ForwardPass pass{in.data(), filters.data(), bias.data(),
                          shortcut ? shortcut->data() : nullptr, out.data()};
-  without_gil([&] { run_layer(shape, pass); });
+  without_gil([&] { kernels().forward(shape, pass); });
 }
 
 Out<float> backward(const Boards& in, const Boards& out, const In<float, 3>& turned_filters,
@@ -75,7 +74,7 @@ Out<float> backward(const Boards& in, const Boards& out, const In<float, 3>& tur
                           bias_gradient.data(),
                           turned_gradient.data(),
                           in_gradient ? in_gradient->data() : nullptr};
-  without_gil([&] { run_layer(shape, pass); });
+  without_gil([&] { kernels().backward(shape, pass); });
   return to_numpy(std::move(turned_gradient), {turned_filters.shape(0), out.shape(3), in.shape(3)});
 }
 

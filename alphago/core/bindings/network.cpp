@@ -2,6 +2,7 @@
 #include <nanobind/stl/string.h>
 
 #include "bindings.hpp"
+#include "kernels.hpp"
 #include "residual_network.hpp"
 
 namespace alphago {
@@ -29,6 +30,7 @@ nb::tuple evaluate(const ResidualNetwork& network, const In<PlaneBits, 3>& plane
 void bind_network(nb::module_& module) {
   using nb::literals::operator""_a;
   module.def("processor_has_avx2", &processor_has_avx2);
+  module.def("allow_avx512", &allow_avx512);
   nb::class_<ResidualNetwork>(module, "ResidualNetwork")
       .def("__init__", &construct, "size"_a, "tensors"_a)
       .def("evaluate", &evaluate, "planes"_a, "komi"_a);

@@ -1,7 +1,7 @@
 // One layer of training, ReLU(filters * in + bias + shortcut), by Winograd's method in fp32.
 //
 // Boards are [position][row][column][channel], with a multiple of 16 channels. Filters are in the
-// Winograd domain, [product][channel read][channel written]. Both passes need AVX2.
+// Winograd domain, [product][channel read][channel written].
 #pragma once
 
 #include "winograd.hpp"
@@ -35,8 +35,5 @@ struct BackwardPass {
   float* turned_gradient;  // Of the turned filters.
   float* in_gradient;      // May be null.
 };
-
-void run_layer(const LayerShape& shape, const ForwardPass& pass);
-void run_layer(const LayerShape& shape, const BackwardPass& pass);
 
 }  // namespace alphago

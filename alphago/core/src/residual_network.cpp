@@ -4,6 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "kernels.hpp"
+
 namespace alphago {
 namespace {
 
@@ -128,7 +130,8 @@ void ResidualNetwork::run_trunk(std::span<const PlaneBits> planes, Workspace& wo
     }
   }
   work.input.largest = 1;
-  convolve(tiling_, stem_.filters, stem_.bias, work.input, work.trunk, false, work.scratch);
+  kernels().convolve(tiling_, stem_.filters, stem_.bias, work.input, work.trunk, false,
+                     work.scratch);
   for (const Block& block : blocks_) {
     std::ranges::fill(work.bias, 0.0F);
     if (block.pooling) {
@@ -136,9 +139,10 @@ void ResidualNetwork::run_trunk(std::span<const PlaneBits> planes, Workspace& wo
       block.pooling->apply(work.pooled.data(), work.bias.data());
     }
     for (int i = 0; i < channels_; ++i) work.bias[i] += block.first.bias[i];
-    convolve(tiling_, block.first.filters, work.bias, work.trunk, work.inner, false, work.scratch);
-    convolve(tiling_, block.second.filters, block.second.bias, work.inner, work.trunk, true,
-             work.scratch);
+    kernels().convolve(tiling_, block.first.filters, work.bias, work.trunk, work.inner, false,
+                       work.scratch);
+    kernels().convolve(tiling_, block.second.filters, block.second.bias, work.inner, work.trunk,
+                       true, work.scratch);
   }
 }
 

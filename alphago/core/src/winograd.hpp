@@ -126,10 +126,4 @@ struct Scratch {
   AlignedVector<float> sums;          // [product][tile][output in slab]
 };
 
-bool processor_has_avx2();
-
-// out = ReLU(filters * in + bias), or with `residual` ReLU(out + filters * in + bias). Needs AVX2.
-void convolve(const Tiling& tiling, const Filters& filters, std::span<const float> bias,
-              const Activations& in, Activations& out, bool residual, Scratch& scratch);
-
 }  // namespace alphago

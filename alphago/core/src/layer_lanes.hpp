@@ -1,13 +1,11 @@
 // A layer's two passes. The work goes by strips, which are rows of tiles, a cacheful at a time.
-#include <stdexcept>
+#pragma once
 
-#include "layer.hpp"
-
-#if defined(__x86_64__)
 #include <algorithm>
 #include <utility>
 
-#include "product_avx2.hpp"
+#include "layer.hpp"
+#include "product_lanes.hpp"
 #include "winograd_lanes.hpp"
 
 namespace alphago {
@@ -15,7 +13,7 @@ namespace {
 
 using Index = std::ptrdiff_t;
 
-constexpr int kTilesAtOnce = 60;
+constexpr int kTilesAtOnce = 30;
 
 template <int Tile>
 struct Matrices {
@@ -31,17 +29,17 @@ struct Matrices {
 
 // Line i of `out` = Σ matrix[i][k] · in(k), for lines of `length` floats.
 template <std::size_t Rows, std::size_t Columns, typename Lines>
-[[gnu::target("avx2,fma"), gnu::always_inline]] inline void mix(
+[[ON_LANES, gnu::always_inline]] inline void mix(
     const std::array<std::array<float, Columns>, Rows>& matrix, Lines in, float* out,
     Index next_out, Index length) {
   constexpr int kRows = Rows, kColumns = Columns;
   for (Index x = 0; x < length; x += kLanes) {
-    __m256 values[kColumns];
+    Lanes values[kColumns];
 #pragma GCC unroll 6
-    for (int k = 0; k < kColumns; ++k) values[k] = _mm256_loadu_ps(in(k) + x);
+    for (int k = 0; k < kColumns; ++k) values[k] = load(in(k) + x);
 #pragma GCC unroll 6
     for (Index i = 0; i < kRows; ++i) {
-      _mm256_storeu_ps(out + i * next_out + x, combine(matrix[i], values));
+      store(out + i * next_out + x, combine(matrix[i], values));
     }
   }
 }
@@ -59,13 +57,14 @@ class Strips {
         next_line_(tiling.padded() * channels_ + kSlab),
         values_(next_tile_ * kTilesAtOnce),
         lines_(next_line_ * kSide),
+        gathered_(next_line_ * Tile),
         off_board_(tiling.size * channels_) {}
 
   Strided<float> product(int index) { return {&values_[index * channels_], next_tile_}; }
 
   // Bᵀ d B for each tile d of a strip with a `Margin` of one point, or A d Aᵀ with none.
   template <int Margin>
-  [[gnu::target("avx2,fma")]] void spread(const float* boards, int strip, int slot) {
+  [[ON_LANES]] void spread(const float* boards, int strip, int slot) {
     static constexpr auto kMatrix =
         std::get<Margin>(std::pair(Matrices<Tile>::kOutputTransposed, Matrices<Tile>::kInput));
     const Index channels = channels_, width = tiling_.size * channels;
@@ -89,7 +88,7 @@ class Strips {
 
   // Aᵀ M A for each tile of a strip. Calls `take` with each row's first point and its values.
   template <typename Take>
-  [[gnu::target("avx2,fma")]] void gather(int strip, int slot, Take take) {
+  [[ON_LANES]] void gather(int strip, int slot, Take take) {
     const Index channels = channels_, width = kSide * channels;
     for (int tile = 0; tile < tiling_.across; ++tile) {
       float* sums = &values_[(slot * tiling_.across + tile) * next_tile_];
@@ -98,12 +97,12 @@ class Strips {
         const float* line = sums + i * width;
         mix(
             Matrices<Tile>::kOutput, [=](int k) { return line + k * channels; },
-            &lines_[i * next_line_ + tile * Tile * channels], channels, channels);
+            &gathered_[i * next_line_ + tile * Tile * channels], channels, channels);
       }
     }
     const int top = strip % tiling_.across * Tile;
     for (int i = 0; i < std::min(Tile, tiling_.size - top); ++i) {
-      take(first_point(strip, top + i), &lines_[i * next_line_]);
+      take(first_point(strip, top + i), &gathered_[i * next_line_]);
     }
   }
 
@@ -117,7 +116,8 @@ class Strips {
   Index next_tile_;
   Index next_line_;
   AlignedVector<float> values_;
-  AlignedVector<float> lines_;  // Half transformed. `spread` needs zeros beside the board.
+  AlignedVector<float> lines_;  // Half spread, with zeros beside the board.
+  AlignedVector<float> gathered_;
   AlignedVector<float> off_board_;
 };
 
@@ -131,34 +131,32 @@ void for_cachefuls(const LayerShape& shape, Work work) {
   }
 }
 
-[[gnu::target("avx2,fma")]] void activate(const LayerShape& shape, const ForwardPass& pass,
-                                          Index point, const float* sums) {
+[[ON_LANES]] void activate(const LayerShape& shape, const ForwardPass& pass, Index point,
+                           const float* sums) {
   const Index channels = shape.outputs, size = shape.tiling.size;
   const float* bias = pass.bias + point / (size * size) * channels;
   const float* shortcut = pass.shortcut;
   float* out = pass.out;
   for (Index at = point * channels; at < (point + size) * channels;) {
     for (Index i = 0; i < channels; i += kLanes, at += kLanes, sums += kLanes) {
-      __m256 sum = _mm256_loadu_ps(sums) + _mm256_loadu_ps(bias + i);
-      if (shortcut) sum += _mm256_loadu_ps(shortcut + at);
-      _mm256_storeu_ps(out + at, _mm256_max_ps(_mm256_setzero_ps(), sum));  // A NaN stays one.
+      Lanes sum = load(sums) + load(bias + i);
+      if (shortcut) sum += load(shortcut + at);
+      store(out + at, larger(Lanes{}, sum));  // A NaN stays one.
     }
   }
 }
 
 // The gradient before the ReLU, for one position.
-[[gnu::target("avx2,fma")]] void deactivate(const LayerShape& shape, BackwardPass pass,
-                                            Index position) {
+[[ON_LANES]] void deactivate(const LayerShape& shape, BackwardPass pass, Index position) {
   const Index channels = shape.outputs, board = channels * shape.tiling.size * shape.tiling.size;
   float* bias = pass.bias_gradient + position * channels;
   std::fill_n(bias, channels, 0.0F);
   for (Index at = position * board; at < (position + 1) * board;) {
     for (Index i = 0; i < channels; i += kLanes, at += kLanes) {
-      const __m256 is_active =
-          _mm256_cmp_ps(_mm256_loadu_ps(pass.out + at), _mm256_setzero_ps(), _CMP_NLE_UQ);
-      const __m256 gradient = _mm256_and_ps(is_active, _mm256_loadu_ps(pass.out_gradient + at));
-      _mm256_storeu_ps(pass.sum_gradient + at, gradient);
-      _mm256_storeu_ps(bias + i, _mm256_loadu_ps(bias + i) + gradient);
+      const Lanes given = load(pass.out_gradient + at);
+      const Lanes gradient = load(pass.out + at) <= 0 ? Lanes{} : given;
+      store(pass.sum_gradient + at, gradient);
+      store(bias + i, load(bias + i) + gradient);
     }
   }
 }
@@ -185,8 +183,7 @@ void run_tiled(const LayerShape& shape, const ForwardPass& pass) {
 template <int Tile>
 void run_tiled(const LayerShape& shape, const BackwardPass& pass) {
   const Tiling& tiling = shape.tiling;
-  Strips<Tile> gradients(tiling, shape.outputs), in(tiling, shape.inputs),
-      sums(tiling, shape.inputs);
+  Strips<Tile> gradients(tiling, shape.outputs), in(tiling, shape.inputs);
   const Index bank = Index{shape.inputs} * shape.outputs;
   std::fill_n(pass.turned_gradient, bank * tiling.products(), 0.0F);
   for_cachefuls(shape, [&](int first, int strips) {
@@ -197,45 +194,25 @@ void run_tiled(const LayerShape& shape, const BackwardPass& pass) {
     }
     const int tiles = strips * tiling.across;
     for (int p = 0; p < tiling.products(); ++p) {
-      if (pass.in_gradient) {
-        multiply<false>({tiles, shape.outputs, shape.inputs}, gradients.product(p),
-                        {pass.turned_filters + p * bank, shape.inputs}, sums.product(p));
-      }
       multiply<true>({shape.outputs, tiles, shape.inputs}, gradients.product(p), in.product(p),
                      {pass.turned_gradient + p * bank, shape.inputs});
+      if (pass.in_gradient) {  // Over the input's tiles, which are done with and in the cache.
+        multiply<false>({tiles, shape.outputs, shape.inputs}, gradients.product(p),
+                        {pass.turned_filters + p * bank, shape.inputs}, in.product(p));
+      }
     }
     for (int i = 0; pass.in_gradient && i < strips; ++i) {
-      sums.gather(first + i, i, [&](Index point, const float* row) {
+      in.gather(first + i, i, [&](Index point, const float* row) {
         std::copy_n(row, tiling.size * shape.inputs, pass.in_gradient + point * shape.inputs);
       });
     }
   });
 }
 
+template <typename Pass>
+void run_layer(const LayerShape& shape, const Pass& pass) {
+  shape.tiling.tile == 3 ? run_tiled<3>(shape, pass) : run_tiled<4>(shape, pass);
+}
+
 }  // namespace
-
-void run_layer(const LayerShape& shape, const ForwardPass& pass) {
-  shape.tiling.tile == 3 ? run_tiled<3>(shape, pass) : run_tiled<4>(shape, pass);
-}
-
-void run_layer(const LayerShape& shape, const BackwardPass& pass) {
-  shape.tiling.tile == 3 ? run_tiled<3>(shape, pass) : run_tiled<4>(shape, pass);
-}
-
 }  // namespace alphago
-
-#else
-
-namespace alphago {
-
-void run_layer(const LayerShape&, const ForwardPass&) {
-  throw std::logic_error("the training layer needs AVX2");
-}
-
-void run_layer(const LayerShape&, const BackwardPass&) {
-  throw std::logic_error("the training layer needs AVX2");
-}
-
-}  // namespace alphago
-
-#endif

@@ -1,0 +1,14 @@
+#include "kernels.hpp"
+
+#if defined(__x86_64__)
+#include "lanes_avx2.hpp"
+// Those lanes are what these are compiled for.
+#include "convolution_lanes.hpp"
+#include "layer_lanes.hpp"
+
+namespace alphago {
+
+const Kernels kAvx2Kernels{convolve, run_layer<ForwardPass>, run_layer<BackwardPass>};
+
+}  // namespace alphago
+#endif
