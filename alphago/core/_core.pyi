@@ -164,6 +164,7 @@ class MoveReport:
     visits: int
     prior: float
     q: float
+    error: float
     line: list[int]
 
 class RootReport:

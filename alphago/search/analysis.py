@@ -15,7 +15,7 @@ class Candidate:
     prior: float
     win_rate: float
     lcb: float
-    """A lower confidence bound on the win rate."""
+    """The win rate less two standard errors: the bound by which the default search chooses."""
     line: tuple[str, ...]
     """The most visited continuation, starting with the move itself."""
 

@@ -4,7 +4,6 @@ Every thread runs the same loop on the same tree, and spends nearly all of its t
 GIL. While one waits for the network, the others descend past its leaves by tree-policy priors.
 """
 
-import math
 import threading
 import time
 from collections.abc import Callable
@@ -88,7 +87,7 @@ def analysis_of(tree: Tree, size: int) -> Analysis:
             visits=child.visits,
             prior=child.prior,
             win_rate=_rate(child.q),
-            lcb=_lower_bound(_rate(child.q), child.visits),
+            lcb=_rate(child.q - 2 * child.error),
             line=tuple(to_vertex(point, size) for point in child.line),
         )
         for child in root.moves
@@ -105,9 +104,3 @@ def analysis_of(tree: Tree, size: int) -> Analysis:
 
 def _rate(q: float) -> float:
     return min(max((q + 1) / 2, 0.0), 1.0)
-
-
-def _lower_bound(rate: float, visits: int, z: float = 1.96) -> float:
-    """Wilson's bound, as if each visit were a game."""
-    spread = z * math.sqrt(rate * (1 - rate) / visits + (z / (2 * visits)) ** 2)
-    return max((rate + z * z / (2 * visits) - spread) / (1 + z * z / visits), 0.0)

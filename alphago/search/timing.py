@@ -54,7 +54,8 @@ def _overtime(clock: Clock) -> Allowance:
 class Timer:
     """Runs from the moment that it is made, and is asked after each step of a search.
 
-    A `thrifty` one stops early once the choice cannot change, and runs long where it is close.
+    A `thrifty` one stops early once no move can catch up in visits, and runs long where the choice
+    is close: in visits, or because a move with enough of them to be chosen has the better Q.
     """
 
     def __init__(self, seconds: Allowance | float | None) -> None:

@@ -10,7 +10,7 @@ from alphago.go.game import position_of
 from alphago.go.vertex import to_vertex
 from alphago.networks.evaluator import Evaluation, Evaluator
 from alphago.networks.patterns import uniform_rollout
-from alphago.search.mcts import run_search
+from alphago.search.mcts import analysis_of, run_search
 
 
 class StoneCounter(Evaluator):
@@ -196,3 +196,12 @@ def test_a_less_visited_move_is_played_once_it_has_proven_better(logit, noise, d
     assert centre.visits < max(move.visits for move in moves)
     assert (tree.best_move() == 12) == is_played
     assert moves[0].move == tree.best_move()
+
+
+def test_the_lower_bound_that_clients_see_falls_with_the_scatter_of_a_moves_values():
+    def margin(noise):
+        candidates = analysis_of(searched_for_the_centre(8.3, noise, 2), 5).candidates
+        (centre,) = (each for each in candidates if each.move == "C3")
+        return centre.win_rate - centre.lcb
+
+    assert 0 < 2 * margin(0) < margin(0.7)

@@ -31,6 +31,7 @@ void bind_reports(nb::module_& module) {
       .def_ro("visits", &MoveReport::visits)
       .def_ro("prior", &MoveReport::prior)
       .def_ro("q", &MoveReport::q)
+      .def_ro("error", &MoveReport::error)
       .def_ro("line", &MoveReport::line);
   nb::class_<RootReport>(module, "RootReport")
       .def_ro("visits", &RootReport::visits)

@@ -73,15 +73,19 @@ Node* select_uct(const Node& parent, const SearchSettings& settings, bool may_op
   return best;
 }
 
+float standard_error(const Node& node, float mix) {
+  const float variance = (1 - mix) * (1 - mix) * node.value.variance(kUsualDeviation) +
+                         mix * mix * node.rollout.variance(1);
+  return std::sqrt(variance / as_float(node.visits));
+}
+
 // A move that proves better late in a search has no time to catch up in visits.
 const Node* choose(const Node& root, const SearchSettings& settings) {
   const float mix = settings.mix;
   const Node* most = root.most_visited(mix);
   if (most == nullptr || most->visits == 0 || settings.doubt == 0) return most;
   const auto bound = [&](const Node& node) {
-    const float variance = (1 - mix) * (1 - mix) * node.value.variance(kUsualDeviation) +
-                           mix * mix * node.rollout.variance(1);
-    return node.q(mix) - settings.doubt * std::sqrt(variance / as_float(node.visits));
+    return node.q(mix) - settings.doubt * standard_error(node, mix);
   };
   const Node* best = most;
   for (const auto& child : root.children) {

@@ -30,6 +30,9 @@ struct SearchSettings {
 Node* select_puct(const Node& parent, const SearchSettings& settings, bool may_open);
 Node* select_uct(const Node& parent, const SearchSettings& settings, bool may_open);
 
+// Of the Q of a node that has visits, as if they were independent.
+float standard_error(const Node& node, float mix);
+
 // The move to play: without `doubt`, the most visited. Null if there is no child.
 const Node* choose(const Node& root, const SearchSettings& settings);
 

@@ -36,6 +36,7 @@ struct MoveReport {
   int visits;
   float prior;
   float q;
+  float error;  // The standard error of q.
   std::vector<int> line;
 };
 

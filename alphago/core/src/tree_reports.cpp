@@ -31,7 +31,7 @@ RootReport Tree::report(int line_length) const {
       line.push_back(index_of(node->move, position_.size()));
     }
     report.moves.push_back({index_of(child->move, position_.size()), child->visits, child->prior,
-                            child->q(mix), std::move(line)});
+                            child->q(mix), standard_error(*child, mix), std::move(line)});
   }
   std::ranges::stable_sort(report.moves, std::greater{},
                            [](const MoveReport& move) { return std::pair(move.visits, move.q); });
