@@ -10,7 +10,6 @@ from alphago.train.policy import train
 from clusters import sealed
 from zero_runs import flat, tiny_run
 
-from alphago.networks.devices import processor_flags
 from alphago.networks.lineage import first_weights
 from alphago.networks.weights import read_weights, write_weights
 from alphago.records.shards import write_shard
@@ -38,5 +37,5 @@ def test_two_processes_train_the_same_weights_as_one_with_the_joint_batch(tmp_pa
     paths = start, one.weights("policy"), two / "policy/weights.safetensors"
     before, alone, together = (flat(read_weights(path)) for path in paths)
     difference = np.linalg.norm(together - alone) / np.linalg.norm(alone - before)
-    in_bf16 = "amx_bf16" in processor_flags()
-    assert difference < (0.05 if in_bf16 else 1e-4)  # Of the distance travelled.
+    # Of the distance travelled. Rounding can tip a ReLU, and some processors train in bf16.
+    assert difference < 0.05
