@@ -15,7 +15,7 @@ from alphago.networks.weights import Weights
 class CoreEvaluator(Evaluator):
     """The core's own kernel. It needs no torch, and is as fast on one position as on many."""
 
-    path = "int16 Winograd on AVX2"
+    path = "int16 Winograd in the core"
 
     def __init__(self, weights: Weights, size: int) -> None:
         try:
