@@ -43,6 +43,8 @@ class Imitation(Task):
     ) -> None:
         super().__init__(network)
         self.splits, self.settings = splits, settings
+        if not settings.ownership:
+            network.forget_ownership()
         self.order = Shuffled(splits[Split.TRAIN], settings.batch, seed)
 
     def draw(self, step: int, share: Share) -> Arrays:

@@ -50,6 +50,8 @@ class Valuation(Task):
         config = run.config
         self.run, self.settings, self.splits = run, config.value, splits
         self.is_residual = network.description.architecture == "residual"
+        if not config.value.ownership:
+            network.forget_ownership()
         self.order = Shuffled(splits[Split.TRAIN], config.value.batch, config.seed)
         self.teacher, self.experts = None, None
         if network.description.has_policy:

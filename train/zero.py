@@ -62,6 +62,8 @@ class SearchImitation(Task):
     ) -> None:
         super().__init__(network)
         self.order, self.experts, self.ownership = order, experts, ownership
+        if not ownership:
+            network.forget_ownership()
 
     def draw(self, step: int, share: Share) -> Arrays:
         arrays = search_arrays(self.order.draw(step, share))

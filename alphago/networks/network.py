@@ -49,6 +49,12 @@ class Network(Model):
         """Divide the logits of the moves by a temperature, for good."""
         raise NotImplementedError
 
+    def forget_ownership(self) -> None:
+        """Make the ownership 0 everywhere, where it stays for as long as no loss asks for it.
+
+        The value reads its sum. Left untaught, that drifts with the trunk and misleads the value.
+        """
+
 
 def as_tensor(planes: Planes) -> Tensor:
     """Packed planes as int64, because torch does little with uint64."""

@@ -108,6 +108,10 @@ class Residual(Network):
         self.points.weight.data[0] /= temperature
         self.points.bias.data[0] /= temperature
 
+    def forget_ownership(self) -> None:
+        self.points.weight.data[1] = 0
+        self.points.bias.data[1] = 0
+
     def fold(self) -> Self:
         """Normalise the filters once and for all. The network can then no longer be trained."""
         for layer in self.modules():

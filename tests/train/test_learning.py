@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import torch
-from alphago.train import policy, reinforce, rollout, value
+from alphago.train import policy, reinforce, rollout, value, zero
 from alphago.train.inputs import read_splits, starting_network
 from alphago.train.loop import Trainer
 from alphago.train.losses import tanh_loss
@@ -19,7 +19,7 @@ from alphago.networks.weights import Description
 from alphago.records.positions import Positions
 from alphago.records.table import Split
 from alphago.run.budget import Training
-from alphago.run.config import PolicyConfig, RolloutConfig
+from alphago.run.config import PolicyConfig, RolloutConfig, ValueConfig
 from alphago.run.folder import Run
 from alphago.workers.pool import Pool
 
@@ -71,6 +71,26 @@ def test_owners_are_not_estimated_for_a_loss_without_weight(trained):
     arrays = task.draw(0, Share())
     assert "owners" not in arrays
     assert task(task.on_device(arrays))["loss"].isfinite()
+
+
+@pytest.mark.parametrize("weight", [0, 2])
+@pytest.mark.parametrize("stage", ["policy", "value", "zero"])
+def test_ownership_that_is_not_taught_is_zero(trained, tmp_path, stage, weight):
+    run, model = Run.open(trained), network("residual", has_policy=True, has_value=True)
+    splits = read_splits(run, "data")
+    if stage == "policy":
+        task = policy.Imitation(model, splits, PolicyConfig(batch=16, ownership=weight), 0)
+    elif stage == "value":
+        config = run.config.model_copy(update={"value": ValueConfig(batch=16, ownership=weight)})
+        task = value.Valuation(Run(run.path, config), model, read_splits(run, "selfplay"))
+    else:
+        order = Shuffled(splits[Split.TRAIN], 16, 0)
+        task = zero.SearchImitation(model, order, None, weight)
+        arrays = zero.as_if_searched(order.draw(0, Share())) | {"z": np.ones(16, np.float32)}
+        task.draw = lambda *_: arrays
+    overfit(task, tmp_path, 0.01, steps=5)
+    batch = task.on_device(task.draw(0, Share()))
+    assert model(batch["planes"], batch["komi"]).ownership.any() == bool(weight)
 
 
 def test_an_unknown_result_teaches_nothing():
