@@ -1,5 +1,7 @@
 """Each stage's loss teaches what it should."""
 
+import shutil
+
 import numpy as np
 import pytest
 import torch
@@ -14,13 +16,15 @@ from alphago.train.task import Share, Shuffled
 
 from alphago.core import Position, encode
 from alphago.networks.architectures import build_network
+from alphago.networks.backends import open_evaluator
 from alphago.networks.planes import sensible
-from alphago.networks.weights import Description
+from alphago.networks.weights import Description, read_weights
 from alphago.records.positions import Positions
 from alphago.records.table import Split
 from alphago.run.budget import Training
 from alphago.run.config import PolicyConfig, RolloutConfig, ValueConfig
 from alphago.run.folder import Run
+from alphago.run.stages import WEIGHTS
 from alphago.workers.pool import Pool
 
 ARCHITECTURES = pytest.mark.parametrize("architecture", ["residual", "paper"])
@@ -141,8 +145,8 @@ def test_the_value_overfits_one_batch(trained, tmp_path, architecture):
     assert before["error"] > 0.5 > 0.1 > after["error"]
 
 
-def reinforcing(trained, folder):
-    run = Run.open(trained)
+def reinforcing(trained, folder, *settings):
+    run = Run.open(trained, None, settings)
     learner = starting_network(run, run.weights("policy"))
     return reinforce.Reinforce(
         run, learner, Sparring(run.config, folder, Pool(), learner.weights())
@@ -183,6 +187,19 @@ def test_reinforce_learns_from_the_learners_moves_with_the_learners_result(train
     assert np.array_equal(sample.results(), np.repeat(own_results, games.kept))
     assert weights.min() == 1
     assert (settled * sample.results()).sum() > 0
+
+
+@pytest.mark.parametrize("baseline", ["none", "value"])
+def test_the_advantage_is_the_learners_result_less_the_baseline(trained, tmp_path, baseline):
+    settings = f"reinforce.baseline={baseline}", "reinforce.thin=false", "reinforce.playouts=0"
+    shutil.copytree(trained, tmp_path / "run", ignore=shutil.ignore_patterns("reinforce"))
+    task = reinforcing(tmp_path / "run", tmp_path / "pool", *settings)
+    games = task.sparring.play_pool(task.model.weights(), 0, Share()).games
+    z = np.repeat(games.result * learners_colour(games.key), games.kept)
+    arrays = task.draw(0, Share())
+    value = open_evaluator(read_weights(trained / "value" / WEIGHTS), 5, "cpu")
+    v = value(arrays["planes"], arrays["komi"]).values if baseline == "value" else 0
+    assert arrays["advantage"] == pytest.approx(z - v)
 
 
 def test_the_pool_grows_and_then_thins_out():
