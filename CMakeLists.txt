@@ -19,7 +19,7 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
                 OUTPUT_STRIP_TRAILING_WHITESPACE OUTPUT_VARIABLE nanobind_ROOT)
 find_package(nanobind CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS alphago/core/src/*.cpp alphago/core/bindings/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS alphago/core/*/*.cpp)
 if(ALPHAGO_SANITIZE)
   nanobind_add_module(_core NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${sources})
   target_compile_options(_core PRIVATE -O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS
@@ -28,7 +28,7 @@ if(ALPHAGO_SANITIZE)
 else()
   nanobind_add_module(_core NOMINSIZE NOSTRIP LTO NB_SUPPRESS_WARNINGS ${sources})
 endif()
-target_include_directories(_core PRIVATE alphago/core/src)
+target_include_directories(_core PRIVATE alphago/core)
 # Without contraction a seeded search takes the same path on x86-64 and on aarch64.
 target_compile_options(_core PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno)
 

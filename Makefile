@@ -91,7 +91,7 @@ sanitize: install ## Run the core's tests under ASan and UBSan
 lint: install ## Check style, types and the order of imports
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy --strict alphago train selfplay
+	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/clang-format --dry-run --Werror alphago/core/*/*.?pp
 	PATH="$(CURDIR)/$(BIN):$$PATH" tests/tidy.sh

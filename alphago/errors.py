@@ -8,6 +8,10 @@ class AlphaGoError(Exception):
     """Something that the user can mend. The command line prints it without a traceback."""
 
 
+class DamagedFile(AlphaGoError):
+    """A file of ours that was cut short or overwritten."""
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """Return a sentence that names the choice nearest to `word`, or lists them all."""
     known = list(choices)

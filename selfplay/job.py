@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from alphago.console import progress, say
-from alphago.records.table import GameTable
-from alphago.workers.pool import Pool, Shared, open_pool
-
-from .ledger import Entries, Ledger, open_ledger
+from alphago.datasets.table import GameTable
+from alphago.selfplay.ledger import Entries, Ledger, open_ledger
+from alphago.workers.pool import Pool, Shared
 
 P = TypeVar("P")
 Play = Callable[[P, range], GameTable]
@@ -91,23 +90,6 @@ class Job:
         size = min(self.chunk, seconds / entries.pace if entries.pace else _FIRST_CHUNK)
         fair_share = (self.games - entries.held) / workers
         return max(math.ceil(min(size, max(fair_share, size / 4))), 1)
-
-
-def run_job(
-    folder: Path,
-    *,
-    title: str,
-    games: int,
-    minutes: float,
-    chunk: int,
-    play: Play[P],
-    payload: P,
-    workers: int | None,
-    ray: str | None,
-) -> int:
-    """Run a Job on a pool of its own, and return the number of games that the folder holds."""
-    with open_pool(workers, ray) as pool:
-        return Job(folder, title, games, minutes, chunk).run(pool, play, payload)
 
 
 @dataclass(frozen=True)

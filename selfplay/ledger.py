@@ -14,8 +14,8 @@ from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
-from alphago.records.shards import shard_paths, write_shard
-from alphago.records.table import GameTable
+from alphago.datasets.shards import shard_paths, write_shard
+from alphago.datasets.table import GameTable
 from alphago.run.files import read_json, write_json
 
 VERSION = 1

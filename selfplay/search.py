@@ -5,20 +5,20 @@ from typing import Any
 import numpy as np
 
 from alphago.console import say
+from alphago.datasets.table import GameTable
 from alphago.go.game import Game
-from alphago.networks.lineage import Lineage, first_weights
-from alphago.networks.weights import read_weights
-from alphago.players.sources import find_source
-from alphago.records.table import GameTable
+from alphago.networks.sources import source_of
+from alphago.networks.starting import first_generation
 from alphago.run.config import Config
 from alphago.run.folder import Run
+from alphago.run.generations import Generations
 from alphago.run.stages import WEIGHTS
 from alphago.search.in_step import Searching, run_in_step
 from alphago.search.searcher import Searcher
-from alphago.workers.pool import Pool, open_pool
-
-from .job import Job
-from .search_games import SearchGame
+from alphago.selfplay.job import Job
+from alphago.selfplay.search_games import SearchGame
+from alphago.workers.launch import open_pool
+from alphago.workers.pool import Pool
 
 
 def play_games(payload: tuple[Config, Searcher], numbers: range) -> GameTable:
@@ -38,10 +38,10 @@ def play(
 ) -> dict[str, Any]:
     """Fill `RUN/search` up to `games`, by default enough for one more generation."""
     if games is None:
-        seen = max((generation.games for generation in Lineage(run).generations()), default=0)
+        seen = max((generation.games for generation in Generations(run).all()), default=0)
         games = seen + run.config.zero.games
-    if ray is None:
-        say(f"search: the networks run in {best_searcher(run).evaluator.path}")
+    if ray is None and (evaluator := best_searcher(run).evaluator):
+        say(f"search: the networks run in {evaluator.path}")
     before = run.summary("search")
     with open_pool(workers, ray) as pool:
         summary = play_on(pool, run, games)
@@ -65,18 +65,5 @@ def best_searcher(run: Run) -> Searcher:
 
     Raises AlphaGoError, with the command that makes them, if a supervised run has too few.
     """
-    config = run.config
-    if (run.folder("zero") / WEIGHTS).exists():
-        return Searcher.of(config, read_weights(run.weights("zero")))
-    if config.method == "zero":
-        return Searcher.of(config, first_weights(run))
-    priors = read_weights(run.weights("policy"))
-    source = find_source(str(run.path))
-    if "value" not in source.parts and "rollout" in source.parts:
-        return Searcher.of(config, priors, rollout=read_weights(source.path("rollout")))
-    value = read_weights(source.path("value"))
-    return (
-        Searcher.of(config, value)
-        if value.description.has_policy
-        else Searcher.of(config, priors, value)
-    )
+    has_not_begun = run.config.method == "zero" and not (run.folder("zero") / WEIGHTS).exists()
+    return Searcher.in_run(run.config, first_generation(run) if has_not_begun else source_of(run))

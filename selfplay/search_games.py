@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from alphago.go.game import Game, position_of, to_actions
+from alphago.datasets.actions import pack
+from alphago.datasets.table import GameTable, Split
+from alphago.go.game import Game, position_of, to_rows
 from alphago.go.vertex import PASS
-from alphago.records.table import GameTable, Split
 from alphago.run.zero_config import ZeroConfig
 from alphago.search.in_step import Searching
 from alphago.search.searcher import Searcher
@@ -21,9 +22,12 @@ class SearchGame:
         self, game: Game, searcher: Searcher, settings: ZeroConfig, random: np.random.Generator
     ) -> None:
         self._game, self._settings, self._random = game, settings, random
-        self._tree, self._evaluator = searcher.plant(game, random), searcher.evaluator
+        self._tree, self._evaluator = (
+            searcher.new_tree(game, int(random.integers(2**63))),
+            searcher.evaluator,
+        )
         self._targets: dict[int, NDArray[np.float32]] = {}
-        self._outlooks: list[float] = []
+        self._root_values: list[float] = []
         """Black's Q at each ply that was searched."""
 
     def play(self, number: int) -> Searching[GameTable]:
@@ -34,7 +38,7 @@ class SearchGame:
             yield from self._search_and_move()
             loser = loser or self._loser()
         yield from self._finish_by_policy()
-        return self._table(number, doubter=loser if plays_on else 0)
+        return self._table(number, would_resign=loser if plays_on else 0)
 
     def _search_and_move(self) -> Searching[None]:
         game, tree, settings = self._game, self._tree, self._settings
@@ -51,7 +55,7 @@ class SearchGame:
         # Gumbel's own choice keeps its noise, which plays weakly unless Q far outweighs the prior.
         best = max(report.moves, key=lambda tried: target[tried.move], default=None)
         move, q = (best.move, best.q) if best else (tree.best_move(), report.q)
-        self._outlooks.append(q * game.to_play)
+        self._root_values.append(q * game.to_play)
         if is_full:
             self._targets[ply] = target
         if ply < settings.opening * game.size**2:
@@ -66,7 +70,7 @@ class SearchGame:
 
     def _loser(self) -> int:
         """The colour that would resign now, or 0."""
-        recent, limit = self._outlooks[-DECIDED_AFTER:], self._settings.resign
+        recent, limit = self._root_values[-DECIDED_AFTER:], self._settings.resign
         if len(recent) < DECIDED_AFTER:
             return 0
         return (max(recent) < limit) - (min(recent) > -limit)
@@ -84,14 +88,14 @@ class SearchGame:
         self._game.play(point)
         self._tree.advance(point)
 
-    def _table(self, number: int, doubter: int) -> GameTable:
+    def _table(self, number: int, would_resign: int) -> GameTable:
         game, plies = self._game, list(self._targets)
         result = float(np.sign(game.score()))
-        values = returns(self._outlooks, result, self._settings.horizon)
+        values = td_returns(self._root_values, result, self._settings.td_lambda)
         points = game.size**2
         return GameTable(
             size=game.size,
-            actions=to_actions(game.moves),
+            actions=pack(*to_rows(game.moves).T),
             lengths=np.array([len(game.moves)], np.int32),
             setup=np.zeros(1, np.int32),
             komi=np.array([game.komi], np.float32),
@@ -103,13 +107,13 @@ class SearchGame:
             plies=np.array(plies, np.int32),
             targets=np.array(list(self._targets.values()), np.float16).reshape(-1, points + 1),
             values=np.array([values[ply] * game.moves[ply].colour for ply in plies], np.float16),
-            doubters=np.array([doubter], np.int8),
+            would_resign=np.array([would_resign], np.int8),
         )
 
 
-def returns(outlooks: list[float], result: float, horizon: float) -> list[float]:
+def td_returns(root_values: list[float], result: float, td_lambda: float) -> list[float]:
     """TD(λ): each ply's own Q, with weight 1 − λ, and the next ply's return, with weight λ."""
     backwards = [result]
-    for outlook in reversed(outlooks):
-        backwards.append((1 - horizon) * outlook + horizon * backwards[-1])
+    for q in reversed(root_values):
+        backwards.append((1 - td_lambda) * q + td_lambda * backwards[-1])
     return backwards[:0:-1]

@@ -14,16 +14,16 @@ from numpy.typing import NDArray
 
 from alphago.console import say
 from alphago.core import longest_game
+from alphago.datasets.splitting import split_of
+from alphago.datasets.table import GameTable
 from alphago.networks.backends import open_evaluator
 from alphago.networks.evaluator import Evaluator
 from alphago.networks.weights import Weights, read_weights
-from alphago.players.lockstep import play_in_step
-from alphago.records.splitting import split_of
-from alphago.records.table import GameTable
 from alphago.run.config import Config
 from alphago.run.folder import Run
-
-from .job import run_job
+from alphago.search.lockstep import play_in_step
+from alphago.selfplay.job import Job
+from alphago.workers.launch import open_pool
 
 SUPERVISED, UNIFORM, REINFORCED = range(3)
 MOST_GAMES_IN_STEP = 512
@@ -95,17 +95,10 @@ def play(
         policy = open_evaluator(recipe.supervised, config.size, config.device, config.precision)
         say(f"selfplay: the networks run in {policy.path}")
     run.begin("selfplay", ["policy", "reinforce"])
-    held = run_job(
-        run.folder("selfplay"),
-        title="selfplay",
-        games=games or settings.games,
-        minutes=0 if games else settings.minutes,
-        chunk=MOST_GAMES_IN_STEP,
-        play=play_games,
-        payload=recipe,
-        workers=workers,
-        ray=ray,
-    )
+    total, minutes = (games, 0.0) if games else (settings.games, settings.minutes)
+    job = Job(run.folder("selfplay"), "selfplay", total, minutes, chunk=MOST_GAMES_IN_STEP)
+    with open_pool(workers, ray) as pool:
+        held = job.run(pool, play_games, recipe)
     if run.summary("selfplay") == {"games": held}:
         say("selfplay: done already. Raise --games to go on.")
     run.finish("selfplay", {"games": held})

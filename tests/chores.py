@@ -9,9 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from alphago.datasets.shards import read_shards, shard_paths
+from alphago.datasets.table import GameTable
 from alphago.errors import AlphaGoError
-from alphago.records.shards import read_shards, shard_paths
-from alphago.records.table import GameTable
+from alphago.selfplay.job import Job
+from alphago.workers.launch import open_pool
 
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
 
@@ -112,3 +114,8 @@ def logged(log):
 def stored(folder):
     """The numbers of the games in a folder."""
     return sorted(read_shards(shard_paths(folder)).key.tolist())
+
+
+def run_job(play, payload, workers, ray, **limits):
+    with open_pool(workers, ray) as pool:
+        return Job(**limits).run(pool, play, payload)

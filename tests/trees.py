@@ -1,8 +1,11 @@
 """Search trees that need no trained weights."""
 
-from alphago.core import SearchSettings, Tree
 from alphago.networks.patterns import uniform_rollout
+from alphago.search.searcher import SearchOptions, new_tree
+
+PLAIN = {"mix": 0.5, "n_vl": 3, "fpu": 0.2, "replies": 0, "lcb": 0}
 
 
 def small_tree(position, seed=0, **constants):
-    return Tree(position, SearchSettings(**constants), None, uniform_rollout(), seed)
+    options = SearchOptions.model_construct(**PLAIN | constants)
+    return new_tree(position, options, None, uniform_rollout(), seed)

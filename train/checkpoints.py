@@ -9,7 +9,7 @@ import torch
 from torch.optim import Optimizer
 
 from alphago.console import say
-from alphago.errors import AlphaGoError
+from alphago.errors import DamagedFile
 from alphago.networks.network import Model
 from alphago.networks.weights import read_tensors, write_tensors, write_weights
 from alphago.run.stages import WEIGHTS
@@ -50,8 +50,8 @@ def restore_state(folder: Path, model: Model, optimizers: list[Optimizer]) -> Pr
         return Progress()
     try:
         tensors, notes = read_tensors(paths[0])
-    except AlphaGoError as error:
-        if len(paths) == 1 or "damaged" not in str(error):
+    except DamagedFile as error:
+        if len(paths) == 1:
             raise
         say(f"warning: {error}. Going on from the state before it.")
         tensors, notes = read_tensors(paths[1])

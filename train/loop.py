@@ -8,24 +8,26 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
 from alphago.console import progress as progress_bar
 from alphago.console import say
+from alphago.datasets.table import Split
 from alphago.errors import AlphaGoError
-from alphago.records.table import Split
+from alphago.networks.heads import Arrays, Figures
 from alphago.run.budget import Training
 from alphago.run.folder import Run
 from alphago.run.stages import WEIGHTS
+from alphago.train.checkpoints import keep_checkpoint, restore_state, save_state
+from alphago.train.optimizers import learning_rate, make_optimizers
+from alphago.train.processes import Process, training_process
+from alphago.train.task import Task
 from alphago.workers.pool import cores
 
-from .checkpoints import keep_checkpoint, restore_state, save_state
-from .optimizers import learning_rate, make_optimizers
-from .processes import Process, training_process
-from .task import Arrays, Figures, Task
+T = TypeVar("T", bound=Task)
 
 SECONDS_BETWEEN_SAVES = 30
 STEPS_BETWEEN_LOGS = 10
@@ -34,7 +36,12 @@ SMOOTHING = 50
 
 
 def fit(
-    run: Run, stage: str, settings: Training, inputs: Sequence[str], make_task: Callable[[], Task]
+    run: Run,
+    stage: str,
+    settings: Training,
+    inputs: Sequence[str],
+    make_task: Callable[[], T],
+    further_tests: Callable[[Run, T], dict[str, float]] = lambda *_: {},
 ) -> dict[str, Any]:
     """Train a stage, from where it stopped to the end of its budget, and return its summary.
 
@@ -53,7 +60,8 @@ def fit(
         if process.leads:
             stack.enter_context(run.working_on(stage))
         torch.manual_seed(run.config.seed)
-        trainer = Trainer(make_task(), settings, run.folder(stage), process)
+        task = make_task()
+        trainer = Trainer(task, settings, run.folder(stage), process)
         if process.leads:
             run.begin(stage, inputs)
         trainer.train(stage)
@@ -61,7 +69,8 @@ def fit(
             return {}
         done = trainer.progress
         summary = {"steps": done.steps, "seconds": done.seconds, "waiting": done.waiting}
-        summary |= {"train": done.figures, "test": trainer.task.measure(Split.TEST)}
+        summary["train"] = done.figures
+        summary["test"] = task.measure(Split.TEST) | further_tests(run, task)
         run.finish(stage, summary)
     return summary
 
@@ -103,7 +112,7 @@ class Trainer:
                 done.waiting += time.monotonic() - asked
                 self.step(arrays)
                 now = time.monotonic()
-                done.seconds, started = self.process.leaders(done.seconds + now - started), now
+                done.seconds, started = self.process.broadcast(done.seconds + now - started), now
                 if not leads:
                     continue
                 at_mark = math.floor(self.spent * marks) > math.floor(before * marks)
@@ -142,12 +151,12 @@ class Trainer:
     def _accumulate_gradients(self, arrays: Arrays) -> Figures:
         batch = self.task.on_device(arrays)
         rows = max(len(tensor) for tensor in batch.values())
-        pieces = int(self.process.leaders(math.ceil(rows / self.task.micro_batch)))
+        pieces = int(self.process.broadcast(math.ceil(rows / self.task.micro_batch)))
         totals: Figures = {}
         for piece in range(pieces):
             part = {name: x.tensor_split(pieces)[piece] for name, x in batch.items()}
             weight = max(len(tensor) for tensor in part.values()) / rows
-            with self.process.autocast(self.task.model.description.architecture):
+            with self.process.autocast(self.task.model):
                 figures = self._shared_task(part)
             (figures["loss"] * weight).backward()
             totals = {

@@ -59,7 +59,7 @@ def make_optimizers(model: Model, settings: Training) -> list[Optimizer]:
     parameters, decay = list(model.parameters()), settings.weight_decay
     if settings.optimizer == "sgd":
         return [SGD(parameters, weight_decay=decay)]
-    if model.description.architecture == "patterns":
+    if model.is_sparse:
         # Adam would take a full step for a rare pattern however small its gradient, and so drive
         # down any that is passed over more often than played. A large epsilon keeps steps in ratio.
         epsilon = SPARSE_EPSILON / settings.batch

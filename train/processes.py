@@ -13,8 +13,8 @@ from torch import distributed, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from alphago.networks.devices import processor_flags, processor_has_bf16, resolve_device
-
-from .task import Share
+from alphago.networks.network import Model
+from alphago.train.task import Share
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3
 
@@ -36,7 +36,7 @@ class Process:
             return task
         return DistributedDataParallel(task, find_unused_parameters=True)
 
-    def leaders(self, number: float) -> float:
+    def broadcast(self, number: float) -> float:
         """The leader's value of a number on which all must agree."""
         if self.share.of == 1:
             return number
@@ -44,11 +44,11 @@ class Process:
         distributed.broadcast(tensor, 0)
         return tensor.item()
 
-    def autocast(self, architecture: str) -> Any:
+    def autocast(self, model: Model) -> Any:
         """bf16 arithmetic where the hardware has it. Short of AMX, the core's fp32 is as fast."""
         if self.device.type == "cuda":
             wanted = torch.cuda.is_bf16_supported(False)
-        elif architecture == "residual":
+        elif model.trains_in_core:
             wanted = "amx_bf16" in processor_flags()
         else:
             wanted = processor_has_bf16()

@@ -8,25 +8,25 @@ from typing import Any
 
 import numpy as np
 
+from alphago.datasets.positions import Positions
+from alphago.datasets.table import Split
 from alphago.networks.backends import open_evaluator
-from alphago.networks.network import NEVER, Network
+from alphago.networks.heads import Arrays, Batch, Figures
+from alphago.networks.network import NEVER, Network, build_network
 from alphago.networks.planes import sensible
+from alphago.networks.starting import starting_weights
 from alphago.networks.weights import read_weights
-from alphago.records.positions import Positions
-from alphago.records.table import Split
 from alphago.run.folder import Run
 from alphago.run.stages import SECOND_PASS
-from alphago.workers.pool import open_pool
-
-from .inputs import starting_network
-from .loop import fit
-from .sparring import Sparring, learners_colour
-from .task import Arrays, Batch, Figures, Share, Task
+from alphago.train.loop import fit
+from alphago.train.opponents import OpponentPool, learners_colour
+from alphago.train.task import Share, Task
+from alphago.workers.launch import open_pool
 
 
 def policy_gradient(network: Network, batch: Batch) -> Figures:
     """The loss whose descent makes moves with a positive advantage likelier."""
-    logits = network(batch["planes"], batch["komi"]).logits[:, :-1]
+    logits = network(batch["planes"], batch["komi"])["policy"][:, :-1]
     log_p = logits.masked_fill(~batch["allowed"], NEVER).log_softmax(1)
     log_p_played = log_p.gather(1, batch["move"][:, None]).squeeze(1)
     return {
@@ -39,19 +39,19 @@ class Reinforce(Task):
     draws_ahead = False
     model: Network
 
-    def __init__(self, run: Run, network: Network, sparring: Sparring) -> None:
+    def __init__(self, run: Run, network: Network, opponents: OpponentPool) -> None:
         super().__init__(network)
-        self.config, self.sparring, self.value = run.config, sparring, None
+        self.config, self.opponents, self.value = run.config, opponents, None
         self.micro_batch = 512 * 81 // run.config.size**2
         if run.config.reinforce.baseline == "value":
             value = read_weights(run.weights("value"))
             self.value = open_evaluator(value, run.config.size, run.config.device)
 
     def draw(self, step: int, share: Share) -> Arrays:
-        games, weights, settled = self.sparring.play_pool(self.model.weights(step), step, share)
+        games, weights, settled = self.opponents.play_pool(self.model.weights(step), step, share)
         random = np.random.default_rng([self.config.seed, step, share.rank])
         sample = Positions(games).draw(np.arange(len(weights)), random)
-        planes, komi = sample.encode()
+        planes, komi = sample.inputs
         baseline = self.value(planes, komi).values if self.value else settled
         arrays: Arrays = {
             "planes": planes,
@@ -68,7 +68,7 @@ class Reinforce(Task):
 
     def measure(self, split: Split) -> dict[str, float]:
         """The share of games won against the policy that it started from, both sampling."""
-        games = self.sparring.play_origin(self.model.weights(), is_final=split == Split.TEST)
+        games = self.opponents.play_origin(self.model.weights(), is_final=split == Split.TEST)
         wins = (np.mean(games.result * learners_colour(games.key)) + 1) / 2
         return {"wins": float(wins), "games": len(games)}
 
@@ -82,10 +82,11 @@ def train(run: Run, workers: int | None = None, ray: str | None = None) -> dict[
     with open_pool(workers, ray) as pool:
 
         def make_task() -> Task:
-            network = starting_network(run, settings.start_path or run.weights("policy"))
-            sparring = Sparring(run.config, run.folder(stage) / "pool", pool, network.weights())
+            start = starting_weights(run.config, settings.start_path or run.weights("policy"))
+            network = build_network(start.description, start.tensors)
+            opponents = OpponentPool(run.config, run.folder(stage) / "pool", pool, start)
             if not settings.start:
                 network.sharpen(settings.temperature)
-            return Reinforce(run, network, sparring)
+            return Reinforce(run, network, opponents)
 
         return fit(run, stage, settings, inputs, make_task)

@@ -9,19 +9,20 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from alphago.core import PatternPolicy, pattern_keys
+from alphago.datasets.epochs import Shuffled
+from alphago.datasets.positions import Positions, Sample
+from alphago.datasets.table import Split
 from alphago.errors import AlphaGoError
+from alphago.networks.heads import Arrays, Batch, Figures
 from alphago.networks.network import NEVER, Model
 from alphago.networks.patterns import FAMILY_SHIFT, ROLLOUT_FAMILIES, Family
 from alphago.networks.weights import Description, read_weights
-from alphago.records.positions import Positions, Sample
-from alphago.records.table import Split
-from alphago.run.config import RolloutConfig
+from alphago.run.architectures import PATTERNS
 from alphago.run.folder import Run
-from alphago.run.stages import WEIGHTS
-
-from .inputs import read_splits
-from .loop import fit
-from .task import Arrays, Batch, Figures, Share, Shuffled, Task
+from alphago.run.stages import WEIGHTS, RolloutConfig
+from alphago.train.inputs import read_splits
+from alphago.train.loop import fit
+from alphago.train.task import Share, Task
 
 MOST_NAKADE = 8_192
 WORTH_OF_A_CHOICE = 10
@@ -49,10 +50,11 @@ def census(positions: Positions, settings: RolloutConfig) -> NDArray[np.uint64]:
 class PatternWeights(Model):
     """A weight for each key, in each of the two policies."""
 
+    is_sparse = True
     keys: Tensor
 
     def __init__(self, size: int, keys: NDArray[Any]) -> None:
-        super().__init__(Description("patterns", size))
+        super().__init__(Description(PATTERNS, size))
         self.register_buffer("keys", torch.tensor(keys.astype(np.int64)))
         self.rollout = nn.Parameter(torch.zeros(len(keys)))
         self.tree = nn.Parameter(torch.zeros(len(keys)))
@@ -84,7 +86,7 @@ class PatternImitation(Task):
         }
 
     def draw(self, step: int, share: Share) -> Arrays:
-        return self.arrays(self.order.positions.draw(self.order.draw(step, share).indices))
+        return self.arrays(self.order.positions.draw(self.order.draw(step).indices[share.rows]))
 
     def forward(self, batch: Batch) -> Figures:
         sensible, move = batch["sensible"], batch["move"]
@@ -101,7 +103,9 @@ class PatternImitation(Task):
         return figures
 
     def measure(self, split: Split) -> dict[str, float]:
-        return self.average(self.splits[split], split, self.arrays)
+        return self.average(
+            self.splits[split], split, lambda s: self(self.on_device(self.arrays(s)))
+        )
 
 
 def starting_weights(run: Run, positions: Positions) -> PatternWeights:
@@ -111,7 +115,7 @@ def starting_weights(run: Run, positions: Positions) -> PatternWeights:
         keys = read_weights(own).tensors["keys"] if own.exists() else census(positions, settings)
         return PatternWeights(run.config.size, keys)
     weights = read_weights(settings.start_path)
-    if weights.description.architecture != "patterns":
+    if weights.description.is_network:
         raise AlphaGoError(f"{settings.start} holds a network, and not a rollout policy")
     model = PatternWeights(run.config.size, weights.tensors["keys"])
     model.load_state_dict({name: torch.tensor(array) for name, array in weights.tensors.items()})

@@ -2,29 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import nn
 
+from alphago.datasets.positions import Positions, Sample
+from alphago.datasets.table import Split
+from alphago.networks.heads import Arrays, Batch, Figures
 from alphago.networks.network import Model
-from alphago.records.positions import Indices, Positions, Sample
-from alphago.records.table import Split
-
-Arrays = dict[str, NDArray[Any]]
-Batch = dict[str, Tensor]
-Figures = dict[str, Tensor]
 
 MOST_POSITIONS = {Split.VALIDATION: 2_048, Split.TEST: 50_000}
 """How many positions a stage measures on: at each checkpoint, and once at its end."""
-
-
-def joined(first: Arrays, second: Arrays) -> Arrays:
-    """The rows of both, as one batch."""
-    return {name: np.concatenate([first[name], second[name]]) for name in first}
 
 
 class Share(NamedTuple):
@@ -76,34 +66,12 @@ class Task(nn.Module):
 
     @torch.no_grad()
     def average(
-        self, positions: Positions, split: Split, arrays: Callable[[Sample], Arrays]
+        self, positions: Positions, split: Split, figures: Callable[[Sample], Figures]
     ) -> dict[str, float]:
         """The mean of each figure over some of the positions, and how many they were."""
         indices = positions.spread(MOST_POSITIONS[split])
         totals: dict[str, float] = defaultdict(float)
         for sample in positions.in_batches(indices):
-            for name, figure in self(self.on_device(arrays(sample))).items():
+            for name, figure in figures(sample).items():
                 totals[name] += float(figure) * len(sample.indices) / len(indices)
         return totals | {"positions": len(indices)}
-
-
-class Shuffled:
-    """Goes through positions epoch after epoch, each in a new order and under new symmetries."""
-
-    def __init__(self, positions: Positions, batch: int, seed: int) -> None:
-        self.positions, self._batch, self._seed = positions, batch, seed
-        self._order = lru_cache(maxsize=2)(self._shuffle)
-
-    def draw(self, step: int, share: Share) -> Sample:
-        places = step * self._batch + np.arange(self._batch)
-        epochs, places = np.divmod(places, len(self.positions))
-        parts = [self._order(int(epoch))[places[epochs == epoch]] for epoch in np.unique(epochs)]
-        whole = self.positions.draw(
-            np.concatenate(parts), np.random.default_rng([self._seed, 1, step])
-        )
-        return Sample(self.positions, whole.indices[share.rows], whole.symmetries[share.rows])
-
-    def _shuffle(self, epoch: int) -> Indices:
-        order = np.arange(len(self.positions), dtype=np.uint32)
-        np.random.default_rng([self._seed, 0, epoch]).shuffle(order)
-        return order

@@ -1,126 +1,104 @@
 """The value network v_θ: squared error on the results of self-play.
 
-A `residual` one starts as the supervised policy. It also learns who will own each point, sees
-varied komi, and keeps its policy head alive, so that one pass gives the search priors and value.
-Some expert positions join each batch, since self-play has few games and poor openings.
+Δθ ∝ ∂ v_θ(s) / ∂θ · (z − v_θ(s))
+
+A network with every head starts as the supervised policy. It also learns who will own each point,
+sees varied komi, and keeps its policy head alive, so that one pass gives the search priors and
+value. Some expert positions join each batch, since self-play has few games and poor openings.
 """
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from alphago.datasets.epochs import Shuffled
+from alphago.datasets.positions import Sample
+from alphago.datasets.table import Split
 from alphago.networks.backends import open_evaluator
-from alphago.networks.network import Network
+from alphago.networks.evaluator import Evaluator
+from alphago.networks.heads import Arrays, Batch, Head, Value, among
 from alphago.networks.patterns import Patterns
 from alphago.networks.planes import legal
+from alphago.networks.starting import starting_weights
 from alphago.networks.weights import read_description, read_weights
-from alphago.records.positions import Positions, Sample
-from alphago.records.table import Split
+from alphago.run.architectures import ARCHITECTURES
 from alphago.run.folder import Run
-
-from .inputs import expert_order, read_splits, starting_network
-from .loop import fit
-from .losses import among, tanh_loss
-from .task import Arrays, Batch, Figures, Share, Shuffled, Task, joined
+from alphago.train.inputs import expert_positions, read_splits
+from alphago.train.learner import Learner, weights_in
+from alphago.train.loop import fit
 
 ROLLOUTS = 100
 POINTS_TO_ROLL_OUT = 160_000
 
 
-def value_arrays(sample: Sample) -> Arrays:
-    planes, komi = sample.encode()
-    return {"planes": planes, "komi": komi, "z": sample.results(), "ownership": sample.ownership()}
+class SquaredError(Value):
+    """(z − v_θ(s))², where the result is known."""
+
+    name = "error"
+
+    def loss(self, output: Tensor, batch: Batch) -> Tensor:
+        return ((output.tanh() - batch["z"].nan_to_num()).square() * ~batch["z"].isnan()).mean()
 
 
-def with_varied_komi(arrays: Arrays, spread: float, random: np.random.Generator) -> Arrays:
-    """Relabel half of the positions for another komi. The policies never saw it, so z is exact."""
-    count = len(arrays["komi"])
-    change = np.round(2 * random.normal(0, spread, count)) / 2 * random.integers(2, size=count)
-    komi = (arrays["komi"] + change).astype(np.float32)
-    return arrays | {"komi": komi, "z": np.sign(arrays["ownership"].sum(1) + komi)}
+class Drift(Head):
+    """The Kullback-Leibler divergence of the policy from a teacher's."""
+
+    name, output = "drift", "policy"
+
+    def __init__(self, teacher: Evaluator) -> None:
+        self._teacher = teacher
+
+    def targets(self, sample: Sample) -> Arrays:
+        return {"teacher": self._teacher(*sample.inputs).logits, "legal": legal(sample.inputs[0])}
+
+    def loss(self, output: Tensor, batch: Batch) -> Tensor:
+        taught = among(batch["teacher"], batch["legal"]).softmax(1)
+        entropy = taught.xlogy(taught).sum(1).mean().neg()
+        return cross_entropy(among(output, batch["legal"]), taught) - entropy
 
 
-class Valuation(Task):
-    model: Network
+def learner(run: Run, start: Path | None) -> Learner:
+    config, settings, splits = run.config, run.config.value, read_splits(run, "selfplay")
+    has_policy = bool(start and settings.policy and read_description(start).has_policy)
+    network = starting_weights(config, start, has_policy=has_policy, has_value=True)
+    spread = settings.komi_spread if network.description.has_every_head else 0
+    sources = [Shuffled(splits[Split.TRAIN], settings.batch, config.seed, spread)]
+    weights = {SquaredError(): 1.0} | weights_in(settings)
+    measured = [head.name for head in weights]
+    if start and has_policy:
+        teacher = open_evaluator(read_weights(start), config.size, config.device)
+        weights[Drift(teacher)] = settings.policy
+        if run.summary("data"):
+            sources += expert_positions(run, int(settings.experts * settings.batch))
+    return Learner(network, sources, weights, splits, measured)
 
-    def __init__(self, run: Run, network: Network, splits: dict[Split, Positions]) -> None:
-        super().__init__(network)
-        config = run.config
-        self.run, self.settings, self.splits = run, config.value, splits
-        self.is_residual = network.description.architecture == "residual"
-        if not config.value.ownership:
-            network.forget_ownership()
-        self.order = Shuffled(splits[Split.TRAIN], config.value.batch, config.seed)
-        self.teacher, self.experts = None, None
-        if network.description.has_policy:
-            teacher = read_weights(config.value.start_path or run.weights("policy"))
-            self.teacher = open_evaluator(teacher, config.size, config.device)
-            if run.summary("data"):
-                self.experts = expert_order(run, int(config.value.experts * config.value.batch))
 
-    def draw(self, step: int, share: Share) -> Arrays:
-        arrays = value_arrays(self.order.draw(step, Share()))
-        if self.is_residual:
-            random = np.random.default_rng([self.run.config.seed, 5, step])
-            arrays = with_varied_komi(arrays, self.settings.komi_spread, random)
-        arrays = {name: np.ascontiguousarray(array[share.rows]) for name, array in arrays.items()}
-        if self.experts:
-            arrays = joined(arrays, value_arrays(self.experts.draw(step, share)))
-        if self.teacher:
-            arrays["teacher"] = self.teacher(arrays["planes"], arrays["komi"]).logits
-            arrays["allowed"] = legal(arrays["planes"])
-        return arrays
-
-    def forward(self, batch: Batch) -> Figures:
-        logits, value, ownership = self.model(batch["planes"], batch["komi"])
-        is_known = ~batch["z"].isnan()
-        loss = error = ((value.tanh() - batch["z"].nan_to_num()).square() * is_known).mean()
-        figures = {"error": error}
-        if self.is_residual:
-            figures["ownership"] = tanh_loss(ownership, batch["ownership"])
-            loss = loss + self.settings.ownership * figures["ownership"]
-        if "teacher" in batch:
-            taught = among(batch["teacher"], batch["allowed"]).softmax(1)
-            entropy = torch.special.entr(taught).sum(1).mean()
-            figures["drift"] = cross_entropy(among(logits, batch["allowed"]), taught) - entropy
-            loss = loss + self.settings.policy * figures["drift"]
-        return {"loss": loss} | figures
-
-    def measure(self, split: Split) -> dict[str, float]:
-        positions = self.splits[split]
-        figures = self.average(positions, split, value_arrays)
-        if split == Split.TEST and len(positions) and self.run.summary("rollout"):
-            figures |= self._against_rollouts(positions)
-        return figures
-
-    @torch.no_grad()
-    def _against_rollouts(self, positions: Positions) -> dict[str, float]:
-        """The errors of the network and of the mean of 100 rollouts, on the same positions."""
-        sample = positions.draw(
-            positions.spread(POINTS_TO_ROLL_OUT * 81 // positions.table.size**4)
-        )
-        policy = Patterns(read_weights(self.run.weights("rollout"))).fast_rollout
-        means = sample.rolled_out(policy, ROLLOUTS)
-        return {
-            "compared_positions": len(means),
-            "compared_error": float(self(self.on_device(value_arrays(sample)))["error"]),
-            "rollout_error": float(np.mean((means - sample.results()) ** 2)),
-        }
+@torch.no_grad()
+def against_rollouts(run: Run, trained: Learner) -> dict[str, float]:
+    """The errors of the network and of the mean of 100 rollouts, on the same test positions."""
+    positions = trained.splits[Split.TEST]
+    if not len(positions) or not run.summary("rollout"):
+        return {}
+    sample = positions.draw(positions.spread(POINTS_TO_ROLL_OUT * 81 // run.config.size**4))
+    means = sample.rolled_out(Patterns(read_weights(run.weights("rollout"))).fast_rollout, ROLLOUTS)
+    return {
+        "compared_positions": len(means),
+        "compared_error": float(trained.figures_of(sample)["error"]),
+        "rollout_error": float(np.mean((means - sample.results()) ** 2)),
+    }
 
 
 def train(run: Run) -> dict[str, Any]:
     """Train `RUN/value` on `RUN/selfplay`, and return its summary."""
-    settings = run.config.value
-    from_policy = not settings.start and run.config.network.architecture == "residual"
+    settings, shape = run.config.value, ARCHITECTURES[run.config.network.architecture]
+    from_policy = not settings.start and shape.has_every_head
 
-    def make_task() -> Task:
-        start = run.weights("policy") if from_policy else settings.start_path
-        has_policy = bool(start and settings.policy and read_description(start).has_policy)
-        network = starting_network(run, start, has_policy=has_policy, has_value=True)
-        return Valuation(run, network, read_splits(run, "selfplay"))
+    def make_task() -> Learner:
+        return learner(run, run.weights("policy") if from_policy else settings.start_path)
 
-    return fit(
-        run, "value", settings, ["selfplay", "policy"] if from_policy else ["selfplay"], make_task
-    )
+    inputs = ["selfplay", "policy"] if from_policy else ["selfplay"]
+    return fit(run, "value", settings, inputs, make_task, against_rollouts)

@@ -5,9 +5,9 @@ import re
 from pydantic import Field
 
 from alphago.errors import AlphaGoError
+from alphago.go.clock import Clock
 from alphago.go.vertex import MAX_SIZE, MIN_SIZE
 from alphago.run.settings import Settings
-from alphago.search.clock import Clock
 
 _SECONDS = r"(\d{1,7}(?:\.\d+)?)"
 _COUNT = r"([1-9]\d{0,3})"

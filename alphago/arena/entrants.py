@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from alphago.errors import AlphaGoError
+from alphago.networks.sources import Part, best_weights, files_of, find_source
 from alphago.players.load import options_of
-from alphago.players.sources import Part, files_of, find_source
 from alphago.players.spec import Spec, parse_spec
 from alphago.run.files import expanded
+from alphago.run.folder import Run
+from alphago.run.stages import STAGES, WEIGHTS
 
 _PARTS: dict[str, tuple[Part, ...]] = {
     "search": ("priors", "value", "rollout"),
@@ -56,7 +58,10 @@ class Entrant:
             if part in source.parts:
                 digest.update(part.encode() + source.parts[part].read_bytes())
         if self.spec.kind == "search":
-            digest.update(source.constants.model_dump_json(exclude_defaults=True).encode())
+            constants = source.constants.model_dump_json(exclude_defaults=True)
+            digest.update(
+                constants.replace('"lcb"', '"doubt"').encode()
+            )  # As stored digests have it.
         return digest.hexdigest()[:16]
 
     def threads(self) -> int:
@@ -91,6 +96,19 @@ def enter(players: Iterable[str | Entrant]) -> list[Entrant]:
     if len(entrants) < 2:
         raise AlphaGoError("a tournament needs at least two players")
     return list(entrants.values())
+
+
+def players_of(run: Run) -> list[str]:
+    """A spec for each player that the run has the weights for."""
+    parts, path = best_weights(run.path), run.path
+    specs = []
+    if "priors" in parts and ("value" in parts or "rollout" in parts):
+        specs.append(f"search=search:{path},visits={run.config.tournament.visits}")
+    for name, stage in reversed(STAGES.items()):
+        if stage.is_contestant and (path / name / WEIGHTS).exists():
+            specs.append(f"{name}=policy:{path / name}")
+    specs += [f"{kind}={kind}:{path}" for kind in ("value", "rollout") if kind in parts]
+    return [*specs, "random"]
 
 
 def checkpoints_of(player: str, every: int = 1) -> list[Entrant]:

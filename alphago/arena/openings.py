@@ -9,8 +9,9 @@ import numpy as np
 
 from alphago.arena.conditions import Conditions
 from alphago.console import say
+from alphago.datasets.actions import pack
 from alphago.errors import AlphaGoError
-from alphago.go.game import Game, to_actions
+from alphago.go.game import Game, to_rows
 from alphago.go.symmetry import images
 from alphago.records.sources import read_records
 
@@ -78,7 +79,7 @@ def _usual_moves(size: int) -> int:
 def _digest(openings: Sequence[Game]) -> str:
     """A short text that changes when the openings or their order do."""
     text = " ".join(
-        f"{game.to_play.letter}{game.handicap}{to_actions(game.setup + game.moves).tolist()}"
+        f"{game.to_play.letter}{game.handicap}{pack(*to_rows(game.setup + game.moves).T).tolist()}"
         for game in openings
     )
     return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -9,13 +9,13 @@ from typing import Literal, TypeVar
 
 from alphago.arena.watchdog import Overdue, Watchdog
 from alphago.errors import AlphaGoError
+from alphago.go.clock import Clock
 from alphago.go.game import Game
 from alphago.go.scoring import final_score, result_of
 from alphago.go.vertex import RESIGN, Colour
 from alphago.players.gtp import GtpPlayer
 from alphago.players.gtp_process import STDERR_BYTES
 from alphago.players.player import Choice, Player
-from alphago.search.clock import Clock
 
 T = TypeVar("T")
 Cause = Literal["crash", "hang", "time", "illegal"]

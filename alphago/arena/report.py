@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
-from alphago.arena.ledger import Result
+from alphago.arena.folder import Result
 from alphago.arena.standings import REPORT, Standing, Standings, repeats_among
 from alphago.arena.table import duration, remarks
 from alphago.run.files import write_bytes

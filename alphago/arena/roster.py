@@ -10,12 +10,13 @@ from tempfile import TemporaryDirectory
 
 from alphago.arena.conditions import Conditions
 from alphago.arena.entrants import Entrant
-from alphago.arena.ledger import Entry, Result
+from alphago.arena.folder import Entry, Result
 from alphago.arena.referee import Outcome, Referee, Seat
 from alphago.arena.schedule import Fixture
 from alphago.arena.watchdog import Overdue, within
+from alphago.datasets.actions import pack
 from alphago.errors import AlphaGoError
-from alphago.go.game import Game, to_actions
+from alphago.go.game import Game, to_rows
 from alphago.go.vertex import Colour
 from alphago.players.gtp import GtpPlayer
 from alphago.players.load import create_player
@@ -74,7 +75,7 @@ class Roster:
         )
         referee = Referee(opening, {Colour.BLACK: black, Colour.WHITE: white})
         outcome = referee.play(fixture.seed(self._conditions.seed))
-        line = to_actions(outcome.game.setup + outcome.game.moves).tobytes()
+        line = pack(*to_rows(outcome.game.setup + outcome.game.moves).T).tobytes()
         result = Result(
             *fixture,
             outcome.result,

@@ -14,7 +14,7 @@ WIDEST_BOUND = 2000
 
 
 @dataclass(frozen=True)
-class Verdict:
+class SprtResult:
     """Where a test between a gain of `elo0` and one of `elo1` stands after `games`."""
 
     player: str
@@ -34,7 +34,7 @@ def check_bounds(elo0: float, elo1: float) -> None:
         )
 
 
-def sequential_test(player: str, scores: Iterable[float], elo0: float, elo1: float) -> Verdict:
+def sequential_test(player: str, scores: Iterable[float], elo0: float, elo1: float) -> SprtResult:
     """Weigh the new `player`'s scores, in the order of the schedule, until they decide.
 
     The test looks only after each second game, when an opening has had both colours.
@@ -45,7 +45,7 @@ def sequential_test(player: str, scores: Iterable[float], elo0: float, elo1: flo
     for games, score in enumerate(scores, 1):
         llr += score * win + (1 - score) * loss
         if games % 2 == 0 and abs(llr) >= THRESHOLD:
-            return Verdict(
+            return SprtResult(
                 player, elo0, elo1, games, llr, "stronger" if llr > 0 else "not stronger"
             )
-    return Verdict(player, elo0, elo1, games, llr, "undecided")
+    return SprtResult(player, elo0, elo1, games, llr, "undecided")

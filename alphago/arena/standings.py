@@ -7,9 +7,9 @@ from typing import Any
 
 from alphago.arena.conditions import Conditions
 from alphago.arena.entrants import Checkpoint
-from alphago.arena.ledger import Ledger, Result
+from alphago.arena.folder import Result, TournamentFolder
 from alphago.arena.ratings import Rating, rate
-from alphago.arena.sprt import Verdict
+from alphago.arena.sprt import SprtResult
 
 REPORT = "report.html"
 
@@ -70,7 +70,7 @@ class Standings:
     anchor: str | None
     repeats: int
     """How many games repeat an earlier one move for move. They are rated like any other."""
-    sprt: Verdict | None
+    sprt: SprtResult | None
 
     def __getitem__(self, name: str) -> Standing:
         return {player.name: player for player in self.players}[name]
@@ -95,11 +95,13 @@ class Standings:
 
 
 def standings_of(
-    ledger: Ledger, anchor: tuple[str, float] | None = None, sprt: Verdict | None = None
+    folder: TournamentFolder,
+    anchor: tuple[str, float] | None = None,
+    sprt: SprtResult | None = None,
 ) -> Standings:
-    """Rate all the games of a ledger that has some. An anchor that has not played is ignored."""
-    results = list(ledger.results.values())
-    place = {name: i for i, name in enumerate(ledger.played())}
+    """Rate all the games of a folder that has some. An anchor that has not played is ignored."""
+    results = list(folder.results.values())
+    place = {name: i for i, name in enumerate(folder.played())}
     anchor = anchor if anchor and anchor[0] in place else None
     ratings, advantage = rate(
         [place[result.black] for result in results],
@@ -111,11 +113,11 @@ def standings_of(
     for result in results:
         games_of[result.black].append(result)
         games_of[result.white].append(result)
-    players = [_standing(ledger, name, ratings[i], games_of[name]) for name, i in place.items()]
+    players = [_standing(folder, name, ratings[i], games_of[name]) for name, i in place.items()]
     players.sort(key=lambda player: -player.elo)
     return Standings(
-        ledger.folder,
-        ledger.conditions,
+        folder.path,
+        folder.conditions,
         players,
         results,
         advantage,
@@ -131,7 +133,9 @@ def repeats_among(results: Sequence[Result]) -> Collection[Result]:
     return {r for r in results if not r.forfeit and first.setdefault(r.digest, r) is not r}
 
 
-def _standing(ledger: Ledger, name: str, rating: Rating, results: list[Result]) -> Standing:
+def _standing(
+    folder: TournamentFolder, name: str, rating: Rating, results: list[Result]
+) -> Standing:
     total, against = Tally(), dict[str, Tally]()
     forfeits, moves, seconds = 0, 0, 0.0
     for result in results:
@@ -142,7 +146,7 @@ def _standing(ledger: Ledger, name: str, rating: Rating, results: list[Result]) 
         forfeits += result.forfeit is not None and score == 0
         moves += result.moves[side]
         seconds += result.seconds[side]
-    entry = ledger.entries[name]
+    entry = folder.entries[name]
     return Standing(
         name,
         **asdict(rating),

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from alphago.arena.conditions import Conditions, parse_clock
 from alphago.arena.entrants import Entrant, enter
-from alphago.arena.ledger import Entry, Ledger, entries_of, open_ledger
+from alphago.arena.folder import Entry, TournamentFolder, entries_of, open_folder
 from alphago.arena.openings import choose_openings
 from alphago.arena.report import write_report
 from alphago.arena.roster import Roster, play_fixture
 from alphago.arena.schedule import Fixture, pairs_of, schedule
-from alphago.arena.sprt import Verdict, check_bounds, sequential_test
+from alphago.arena.sprt import SprtResult, check_bounds, sequential_test
 from alphago.arena.standings import Standings, standings_of
 from alphago.arena.table import live_table
 from alphago.console import say
@@ -23,7 +23,8 @@ from alphago.errors import AlphaGoError, suggestion
 from alphago.go.game import Game
 from alphago.run.files import expanded
 from alphago.run.settings import parse
-from alphago.workers.pool import cores, open_pool
+from alphago.workers.launch import open_pool
+from alphago.workers.pool import cores
 
 TIMEOUT = 120.0
 
@@ -68,21 +69,21 @@ def run_tournament(
     conditions, positions = choose_openings(conditions, openings, (games + 1) // 2)
     workers = fair_workers(entrants, conditions, workers, ray)
     entries = entries_of(entrants, size)
-    folder = expanded(out or under / _folder_name(conditions, entries))
+    path = expanded(out or under / _folder_name(conditions, entries))
 
-    with open_ledger(folder, conditions) as ledger:
-        ledger.enter(entries)
+    with open_folder(path, conditions) as folder:
+        folder.enter(entries)
         first, named = entrants[0].name, [entrant.name for entrant in entrants]
-        if anchor and anchor[0] not in named + ledger.played():
+        if anchor and anchor[0] not in named + folder.played():
             advice = suggestion(anchor[0], named)
             raise AlphaGoError(f"the anchor {anchor[0]} is not a player. {advice}")
-        pairs = pairs_of([n for n in ledger.entries if n in named], first if gauntlet else None)
-        tournament = Tournament(ledger, list(schedule(pairs, games)), first, sprt, anchor)
+        pairs = pairs_of([n for n in folder.entries if n in named], first if gauntlet else None)
+        tournament = Tournament(folder, list(schedule(pairs, games)), first, sprt, anchor)
         if any(tournament.remaining()):
-            with closing(Roster(entrants, ledger.entries, conditions, timeout)) as roster:
+            with closing(Roster(entrants, folder.entries, conditions, timeout)) as roster:
                 tournament.play(roster, positions, workers, ray)
         else:
-            say(f"{folder} needs no more games.")
+            say(f"{path} needs no more games.")
         write_report(standings := tournament.standings())
         return standings
 
@@ -91,27 +92,27 @@ def run_tournament(
 class Tournament:
     """The games that were asked for, beside those that have been played."""
 
-    ledger: Ledger
+    folder: TournamentFolder
     fixtures: Sequence[Fixture]
     challenger: str
     """The new player of a sequential test."""
     sprt: tuple[float, float] | None
     anchor: tuple[str, float] | None
 
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> SprtResult | None:
         """The test reads no further than the first gap, or it would favour short games."""
-        results = self.ledger.results
+        results = self.folder.results
         played = takewhile(results.__contains__, self.fixtures)
         scores = (results[fixture].score_of(self.challenger) for fixture in played)
         return sequential_test(self.challenger, scores, *self.sprt) if self.sprt else None
 
     def standings(self) -> Standings:
-        return standings_of(self.ledger, self.anchor, self.verdict())
+        return standings_of(self.folder, self.anchor, self.verdict())
 
     def remaining(self) -> Iterator[Fixture]:
         """The games still to play, until a sequential test has its verdict."""
         for fixture in self.fixtures:
-            if fixture not in self.ledger.results:
+            if fixture not in self.folder.results:
                 if (verdict := self.verdict()) and verdict.result != "undecided":
                     return
                 yield fixture
@@ -120,13 +121,13 @@ class Tournament:
         self, roster: Roster, openings: Sequence[Game], workers: int | None, ray: str | None
     ) -> None:
         """Try out the players who have games to play, and play those."""
-        ledger, total = self.ledger, len(self.fixtures)
-        missing = [fixture for fixture in self.fixtures if fixture not in ledger.results]
+        folder, total = self.folder, len(self.fixtures)
+        missing = [fixture for fixture in self.fixtures if fixture not in folder.results]
         for name in dict.fromkeys(name for f in missing for name in (f.black, f.white)):
             roster.try_out(name)
         roster.carry_files()
-        ledger.save()
-        say(f"Games to play in {ledger.folder}: {'up to ' * bool(self.sprt)}{len(missing):,}")
+        folder.save()
+        say(f"Games to play in {folder.path}: {'up to ' * bool(self.sprt)}{len(missing):,}")
         try:
             with (
                 open_pool(workers, ray) as pool,
@@ -135,12 +136,12 @@ class Tournament:
                 shared = pool.share(roster)
                 tasks = ((shared, f, openings[f.opening % len(openings)]) for f in self.remaining())
                 for _, (result, sgf) in pool.map(play_fixture, tasks):
-                    ledger.add(result, sgf)
+                    folder.add(result, sgf)
                     if result.forfeit:
                         say(f"{result.loser} forfeits a game: {result.forfeit.reason}")
                     game_ended()
         except KeyboardInterrupt:
-            if ledger.results:
+            if folder.results:
                 write_report(self.standings())
             say("Stopped. The finished games are kept, and the same command continues.")
             raise

@@ -1,6 +1,5 @@
 """Time limits on calls that may never return, in any thread of any process."""
 
-import ctypes
 import threading
 import time
 from collections.abc import Callable
@@ -41,8 +40,7 @@ class Watchdog:
     def run(self, work: Callable[[], T]) -> T:
         """Return or raise what the work does, or raise Overdue.
 
-        Work that is given up never gets past its current call. Python code is stopped at once,
-        and native code when it next returns to Python.
+        Work that is given up never gets past its current call. To end that call, close its player.
         """
         outcome: Future[T] = Future()
 
@@ -52,16 +50,11 @@ class Watchdog:
             except BaseException as error:
                 outcome.set_exception(error)
 
-        thread = threading.Thread(target=serve, daemon=True)
-        thread.start()
+        threading.Thread(target=serve, daemon=True).start()
         try:
             self._watch(outcome)
         except BaseException:
             self._abandoned = True
-            if not outcome.done():
-                stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
-                stop(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit))
-                thread.join(4 * _SECONDS_BETWEEN_LOOKS)
             raise
         return outcome.result()
 

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from alphago import __version__
-from alphago.cli import analyze, data, experiments, gtp, play, stages, study, tournament
+from alphago.cli import gtp
 from alphago.errors import AlphaGoError
 
 INTERRUPTED = 130
@@ -21,6 +21,8 @@ def _version(asked: bool) -> None:
 
 def build_app() -> typer.Typer:
     """Gather the commands."""
+    from alphago.cli import analyze, data, experiments, play, stages, study, tournament
+
     app = typer.Typer(
         no_args_is_help=True,
         add_completion=False,

@@ -30,9 +30,9 @@ def build(
     as_json: AsJson = False,
 ) -> None:
     """Add SGF games to a run's dataset, and report what was skipped."""
-    from alphago.records.build import build_dataset, report
+    from alphago.datasets.build import build_dataset, report
     from alphago.run.folder import Run
-    from alphago.workers.pool import open_pool
+    from alphago.workers.launch import open_pool
 
     opened = Run.open(run, config, settings or ())
     with open_pool(workers) as pool:  # `--sgf *.sgf` leaves all but the first in `more`.
@@ -100,7 +100,7 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a run's search games as SGF, one file each."""
-    from alphago.records.export import export_games
+    from alphago.datasets.export import export_games
     from alphago.run.files import expanded
     from alphago.run.folder import Run
 

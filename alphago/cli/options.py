@@ -1,6 +1,8 @@
 """The arguments and options that several commands take."""
 
 import json
+import sys
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -27,9 +29,23 @@ Workers = Annotated[
 RayAddress = Annotated[
     str | None, typer.Option("--ray", metavar="ADDRESS", help="Play the games on a Ray cluster.")
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print the result as one JSON value.")]
+_until_the_result = ExitStack()
+
+
+def _reserve_output(context: typer.Context, as_json: bool) -> bool:
+    """What libraries print, as Ray does when a node dies, must not spoil the JSON."""
+    if as_json:
+        context.with_resource(_until_the_result).enter_context(redirect_stdout(sys.stderr))
+    return as_json
+
+
+AsJson = Annotated[
+    bool,
+    typer.Option("--json", callback=_reserve_output, help="Print the result as one JSON value."),
+]
 
 
 def print_json(value: Any) -> None:
     """Print a command's whole standard output."""
+    _until_the_result.close()
     print(json.dumps(value, indent=2, allow_nan=False))

@@ -1,6 +1,5 @@
 """`alphago pipeline`, `train` and `selfplay`."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,19 +16,18 @@ from alphago.cli.options import (
     print_json,
 )
 from alphago.errors import AlphaGoError
+from alphago.run.stages import words_of
+
+TRAINED, PLAYED = words_of("train"), words_of("selfplay")
 
 
-class Trained(StrEnum):
-    POLICY = "policy"
-    ROLLOUT = "rollout"
-    REINFORCE = "reinforce"
-    VALUE = "value"
-    ZERO = "zero"
+def _one_of(words: dict[str, str]) -> Any:
+    def check(word: str) -> str:
+        if word not in words:
+            raise typer.BadParameter(f"{word!r} is not one of {', '.join(words)}")
+        return word
 
-
-class Played(StrEnum):
-    VALUE = "value"
-    SEARCH = "search"
+    return typer.Argument(metavar="|".join(words), callback=check)
 
 
 def pipeline(
@@ -65,7 +63,7 @@ def pipeline(
         return
     print()
     for stage, summary in summaries.items():
-        print(f"{stage:10} {describe(stage, summary)}")
+        print(f"{stage:10} {describe(summary)}")
     print()
     if standings:
         print_standings(standings)
@@ -73,7 +71,7 @@ def pipeline(
 
 
 def train(
-    stage: Annotated[Trained, typer.Argument(metavar="policy|rollout|reinforce|value|zero")],
+    stage: Annotated[str, _one_of(TRAINED)],
     run: RunFolder,
     config: ConfigName = None,
     settings: Settings = None,
@@ -82,15 +80,11 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train one stage, or go on with it. --workers and --ray are for REINFORCE's games."""
-    from alphago.pipeline import stages
-    from alphago.run.folder import Run
-
-    summary = stages.train(Run.open(run, config, settings or ()), stage.value, workers, ray)
-    _report(stage.value, summary, as_json)
+    _run(run, config, settings, TRAINED[stage], as_json, workers=workers, ray=ray)
 
 
 def selfplay(
-    kind: Annotated[Played, typer.Argument(metavar="value|search")],
+    kind: Annotated[str, _one_of(PLAYED)],
     run: RunFolder,
     config: ConfigName = None,
     settings: Settings = None,
@@ -102,21 +96,19 @@ def selfplay(
     as_json: AsJson = False,
 ) -> None:
     """Play games for the value network, or search games for the Zero loop."""
-    from alphago.pipeline import stages
+    _run(run, config, settings, PLAYED[kind], as_json, games=games, workers=workers, ray=ray)
+
+
+def _run(
+    run: Path, config: str | None, settings: Settings, stage: str, as_json: bool, **options: Any
+) -> None:
+    from alphago.pipeline.stages import describe, run_stage
     from alphago.run.folder import Run
 
-    summary = stages.selfplay(
-        Run.open(run, config, settings or ()), kind.value, games, workers, ray
-    )
-    _report("selfplay", summary, as_json)
-
-
-def _report(stage: str, summary: dict[str, Any], as_json: bool) -> None:
-    from alphago.pipeline.stages import describe
-
+    summary = run_stage(Run.open(run, config, settings or ()), stage, **options)
     if not summary:  # Under torchrun only the first process has one.
         return
     if as_json:
         print_json(summary)
     else:
-        print(f"{stage}: {describe(stage, summary)}")
+        print(f"{'selfplay' if stage in PLAYED.values() else stage}: {describe(summary)}")

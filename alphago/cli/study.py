@@ -11,7 +11,7 @@ from alphago.cli.options import AsJson, SgfPaths, print_json
 from alphago.errors import AlphaGoError
 
 
-class Side(StrEnum):
+class SplitName(StrEnum):
     ALL = "all"
     TRAIN = "train"
     VALIDATION = "validation"
@@ -22,7 +22,7 @@ def evaluate(
     player: Annotated[str, typer.Argument(metavar="PLAYER")],
     sgf: SgfPaths = None,
     more: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")] = None,
-    split: Annotated[Side, typer.Option(help="Which of the games to use.")] = Side.ALL,
+    split: Annotated[SplitName, typer.Option(help="Which of the games to use.")] = SplitName.ALL,
     size: Annotated[
         int | None, typer.Option(min=2, max=19, help="[default: the commonest in the games]")
     ] = None,
@@ -32,12 +32,12 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Measure a player's agreement with the moves of games, and the error of its values."""
-    from alphago.records.table import Split
+    from alphago.datasets.table import Split
     from alphago.study.evaluate import evaluate
 
     if not sgf:
         raise AlphaGoError("name the games to measure on, with --sgf PATH")
-    side = None if split is Side.ALL else Split[split.name]
+    side = None if split is SplitName.ALL else Split[split.name]
     agreement = evaluate(player, [*sgf, *(more or ())], size=size, split=side, most=positions)
     if as_json:
         print_json(asdict(agreement))

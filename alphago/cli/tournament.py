@@ -87,17 +87,16 @@ def tournament(
     as_json: AsJson = False,
 ) -> None:
     """Play games between players, and rate them."""
-    from alphago.arena.entrants import Entrant, checkpoints_of
+    from alphago.arena.entrants import Entrant, checkpoints_of, players_of
     from alphago.arena.table import print_standings
     from alphago.arena.tournament import run_tournament
-    from alphago.players.sources import players_of
 
     entered: list[str | Entrant] = list(players or [])
     usual_size, usual_komi = 9, 7.5
     if run:
-        config = _existing(run).config
-        usual_size, usual_komi = config.size, config.komi
-        entered += players_of(run)
+        opened = _existing(run)
+        usual_size, usual_komi = opened.config.size, opened.config.komi
+        entered += players_of(opened)
     for stage in checkpoints or []:
         entered += checkpoints_of(stage, every)
     standings = run_tournament(

@@ -47,8 +47,8 @@ class Position:
     def play(self, point: int, colour: int, superko: bool = True) -> None: ...
     def place(self, point: int, colour: int) -> None:
         """Add a set-up stone, which must leave every chain a liberty."""
-    def replay(self, actions: NDArray[np.int16], setup: int = 0) -> None:
-        """Play `colour * (point + 2)` actions, the first `setup` of them as set-up stones.
+    def replay(self, moves: NDArray[np.int16], setup: int = 0) -> None:
+        """Play [N, 2] rows of a colour and a point, the first `setup` of them as set-up stones.
 
         Repeated positions are allowed. After a ValueError, `moves` counts the legal moves.
         """
@@ -112,8 +112,8 @@ class ResidualNetwork:
     def __init__(self, size: int, tensors: Mapping[str, NDArray[np.float32]]) -> None: ...
     def evaluate(
         self, planes: NDArray[np.uint64], komi: NDArray[np.float32]
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]:
-        """Logits [N, points + 1], values [N], and ownership [N, points] before its tanh."""
+    ) -> dict[str, NDArray[np.float32]]:
+        """The fields of an `Evaluation`."""
 
 def winograd_taps(size: int) -> NDArray[np.float32]:
     """[products, 9]: takes a 3×3 filter into the Winograd domain that serves this board."""
@@ -125,7 +125,7 @@ def layer_forward(
     shortcut: NDArray[np.float32] | None,
     out: NDArray[np.float32],
 ) -> None:
-    """Fill `out` with ReLU(filters * features + bias + shortcut). See `src/layer.hpp`."""
+    """Fill `out` with ReLU(filters * features + bias + shortcut). See `kernels/layer.hpp`."""
 
 def layer_backward(
     features: NDArray[np.float32],
@@ -138,25 +138,29 @@ def layer_backward(
 ) -> NDArray[np.float32]:
     """Fill the last three arrays, and return the gradient of the turned filters."""
 
+class Puct:
+    """A rule of selection, as is `Ucb1`. `search/selection.hpp` has their equations."""
+
+    def __init__(self, c_puct: float, fpu: float) -> None: ...
+
+class Ucb1:
+    def __init__(self, c: float, rave: float) -> None: ...
+
 class SearchSettings:
-    """The constants of a search. `src/selection.hpp` says what each means."""
+    """The constants of a search. `search/settings.hpp` says what each means."""
 
     def __init__(
         self,
+        selection: Puct | Ucb1,
         *,
-        c_puct: float = ...,
-        mix: float = ...,
-        n_vl: int = ...,
-        n_thr: int = ...,
-        beta: float = ...,
-        fpu: float = ...,
-        pass_floor: float = ...,
-        replies: float = ...,
-        doubt: float = ...,
-        network_priors: bool = ...,
-        uct: bool = ...,
-        rave: float = ...,
-        max_bytes: int = ...,
+        mix: float,
+        n_vl: int,
+        n_thr: int,
+        beta: float,
+        replies: float,
+        lcb: float,
+        network_priors: bool,
+        max_bytes: int,
     ) -> None: ...
 
 class MoveReport:
@@ -206,7 +210,7 @@ class Tree:
     def bytes(self) -> int: ...
     def report(self, line_length: int = 0) -> RootReport: ...
     def best_move(self) -> int:
-        """The move to play, by visits and `doubt`, or the Gumbel search's choice."""
+        """The move to play, by visits and `lcb`, or the Gumbel search's choice."""
     def priors(self) -> NDArray[np.float32]:
         """[points + 1], with pass last."""
     def policy_target(self) -> NDArray[np.float32]:

@@ -1,7 +1,7 @@
 """A game of Go with its history. Area scoring, positional superko, no suicide."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,14 +25,15 @@ class Move(NamedTuple):
     point: int
 
 
-def to_actions(moves: Iterable[Move]) -> NDArray[np.int16]:
-    """Pack moves as datasets and the core take them: `colour * (point + 2)`."""
-    return np.array([colour * (point + 2) for colour, point in moves], np.int16)
+def to_rows(moves: Sequence[Move]) -> NDArray[np.int16]:
+    """[N, 2]: a colour and a point for each move."""
+    return np.array(moves, np.int16).reshape(-1, 2)
 
 
-def from_actions(actions: NDArray[np.int16]) -> list[Move]:
-    """The inverse of `to_actions`."""
-    return [Move(Colour.BLACK if a > 0 else Colour.WHITE, abs(a) - 2) for a in actions.tolist()]
+def from_rows(rows: NDArray[np.int16]) -> list[Move]:
+    return [
+        Move(Colour.BLACK if side > 0 else Colour.WHITE, point) for side, point in rows.tolist()
+    ]
 
 
 class Game:
@@ -148,7 +149,7 @@ class Game:
 
     def _rebuild(self, to_play: Colour) -> None:
         self._position = Position(self.size, self.komi + self.handicap)
-        self._position.replay(to_actions(self.setup + self.moves), len(self.setup))
+        self._position.replay(to_rows(self.setup + self.moves), len(self.setup))
         self.to_play = to_play
 
     def __getstate__(self) -> dict[str, Any]:
@@ -166,6 +167,17 @@ class Game:
 
     def _repr_svg_(self) -> str:
         return as_svg(self.stones(), self.moves[-1].point if self.moves else PASS)
+
+
+def replayed(
+    size: int, komi: float, setup: Sequence[Move], moves: Sequence[Move], handicap: int = 0
+) -> Game:
+    """The game that a record holds, in which a position may repeat."""
+    game = Game(size, komi)
+    game.set_up(*([p for owner, p in setup if owner == side] for side in Colour), handicap=handicap)
+    for colour, point in moves:
+        game.play(point, colour, superko=False)
+    return game
 
 
 def position_of(game: Game) -> Position:

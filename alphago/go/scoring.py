@@ -55,11 +55,6 @@ def ownership(game: Game) -> NDArray[np.float32]:
     return count(game).ownership
 
 
-def dead_stones(game: Game) -> list[str]:
-    """The vertices of the dead stones of both colours."""
-    return count(game).stones(Status.DEAD)
-
-
 def final_score(game: Game) -> float:
     """Black's lead by area after komi, with the dead stones taken off."""
     return count(game).lead

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from alphago.go.clock import Clock
 from alphago.go.vertex import Colour
-from alphago.search.clock import Clock
 
 
 def canadian(main: float, period: float, stones: int) -> Clock | None:

@@ -11,7 +11,7 @@ from alphago.errors import AlphaGoError
 from alphago.go.game import Game
 from alphago.go.vertex import RESIGN, Colour
 from alphago.gtp.clocks import Clocks
-from alphago.players.manners import cleanup_move
+from alphago.players.end_of_game import cleanup_move
 from alphago.players.player import Player
 from alphago.players.thinker import Report, Thinker, as_thinker
 

@@ -9,13 +9,18 @@ from alphago.networks.devices import processor_has_bf16, resolve_device
 from alphago.networks.evaluator import Evaluation, Evaluator
 from alphago.networks.folding import fold
 from alphago.networks.planes import Planes
-from alphago.networks.weights import Weights
+from alphago.networks.weights import Description, Weights
 
 
 class CoreEvaluator(Evaluator):
     """The core's own kernel. It needs no torch, and is as fast on one position as on many."""
 
     path = "int16 Winograd in the core"
+
+    @staticmethod
+    def runs(description: Description) -> bool:
+        """Whether the kernel knows this network, on this processor. Torch runs all the others."""
+        return description.architecture == "residual" and processor_has_avx2()
 
     def __init__(self, weights: Weights, size: int) -> None:
         try:
@@ -24,7 +29,7 @@ class CoreEvaluator(Evaluator):
             raise AlphaGoError(f"cannot use precision=int16 with these weights: {error}") from None
 
     def __call__(self, planes: Planes, komi: NDArray[np.float32]) -> Evaluation:
-        return Evaluation(*self._network.evaluate(planes, komi))
+        return Evaluation(**self._network.evaluate(planes, komi))
 
 
 def open_evaluator(
@@ -35,17 +40,17 @@ def open_evaluator(
     Raises AlphaGoError if the network cannot play that size, or the machine lacks what was named.
     """
     description = weights.description
-    if description.architecture == "paper" and description.size != size:
+    if not description.plays(size):
         raise AlphaGoError(
-            f"a `paper` network plays only on the {description.size}×{description.size} board "
-            f"that it was trained on, not on {size}×{size}"
+            f"a `{description.architecture}` network plays only on the board that it was trained "
+            f"on, {description.size}×{description.size}, and not on {size}×{size}"
         )
     device = "cpu" if precision == "int16" and device == "auto" else resolve_device(device)
     if precision == "auto":
-        precision = _best_precision(device, description.architecture)
+        precision = _best_precision(device, description)
     if precision == "int16":
-        if device != "cpu" or description.architecture != "residual":
-            raise AlphaGoError("precision=int16 is for `residual` networks on the CPU")
+        if device != "cpu" or not CoreEvaluator.runs(description):
+            raise AlphaGoError("precision=int16 is for `residual` networks on a CPU with AVX2")
         return CoreEvaluator(weights, size)
 
     from alphago.networks.torch_backend import CudaEvaluator, TorchEvaluator
@@ -53,9 +58,9 @@ def open_evaluator(
     return (TorchEvaluator if device == "cpu" else CudaEvaluator)(weights, device, precision)
 
 
-def _best_precision(device: str, architecture: str) -> str:
+def _best_precision(device: str, description: Description) -> str:
     if device != "cpu":
         return "fp16"
-    if architecture == "residual" and processor_has_avx2():
+    if CoreEvaluator.runs(description):
         return "int16"
     return "bf16" if processor_has_bf16() else "fp32"

@@ -35,6 +35,7 @@ class Cached(Evaluator):
         if len(missing) == len(keys):
             return fresh
         entries = [known[i] for i in range(len(keys))]
+        names = vars(entries[0][0])
         return Evaluation(
-            *(np.array([found[part][row] for found, row in entries]) for part in range(3))
+            **{name: np.array([vars(found)[name][row] for found, row in entries]) for name in names}
         )

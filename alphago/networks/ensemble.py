@@ -18,12 +18,12 @@ def evaluate_positions(
     count, table = len(positions), images(positions[0].size)[:symmetries]
     turns = np.tile(np.arange(symmetries, dtype=np.uint8), count)
     planes, komi = encode([position for position in positions for _ in table], turns)
-    logits, values, ownership = evaluator(planes, komi)
+    answer = evaluator(planes, komi)
 
     def mean(rows: NDArray[np.float32]) -> NDArray[np.float32]:
         upright = np.take_along_axis(rows, table[turns, : rows.shape[1]], axis=1)
         return np.asarray(upright.reshape(count, symmetries, -1).mean(1))
 
-    logits = mean(logits)
+    logits = mean(answer.logits)
     logits[:, :-1][~sensible(planes[::symmetries])] = -np.inf
-    return Evaluation(logits, values.reshape(count, -1).mean(1), mean(ownership))
+    return Evaluation(logits, answer.values.reshape(count, -1).mean(1), mean(answer.ownership))

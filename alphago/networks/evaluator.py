@@ -1,7 +1,7 @@
 """Evaluators: planes in, priors and values out. No caller knows what stands behind one."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from alphago.networks.planes import Planes
 
 
-class Evaluation(NamedTuple):
+@dataclass(frozen=True)
+class Evaluation:
     """All for the side to move, and turned as the planes were."""
 
     logits: NDArray[np.float32]
@@ -42,4 +43,4 @@ class Paired(Evaluator):
         self.path, self.batch, self.is_on_gpu = value.path, value.batch, value.is_on_gpu
 
     def __call__(self, planes: Planes, komi: NDArray[np.float32]) -> Evaluation:
-        return self._value(planes, komi)._replace(logits=self._policy(planes, komi).logits)
+        return replace(self._value(planes, komi), logits=self._policy(planes, komi).logits)

@@ -1,32 +1,38 @@
-"""The interface that both architectures stand behind."""
+"""The interface that every architecture stands behind."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from pkgutil import resolve_name
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from alphago.errors import AlphaGoError
 from alphago.networks.planes import Planes
-from alphago.networks.weights import Description, Weights
+from alphago.networks.weights import Description, Tensors, Weights
+from alphago.run.architectures import ARCHITECTURES
 
 NEVER = -1e4
 """The logit of a move that is not to be played. It is finite even in half precision."""
 
 
-class Outputs(NamedTuple):
-    """All for the side to move. A network gives zeros for what it has no head for."""
+Outputs = dict[str, Tensor]
+"""By name, all for the side to move. A network leaves out what it has no head for.
 
-    logits: Tensor
-    """[N, points + 1], with pass last."""
-    value: Tensor
-    """[N], before the tanh."""
-    ownership: Tensor
-    """[N, points], before the tanh."""
+policy     [N, points + 1]  logits, with pass last
+value      [N]              before the tanh
+ownership  [N, points]      before the tanh
+trunk      [N, channels, size, size]
+"""
 
 
 class Model(nn.Module):
     """A torch module that knows how to be a weights file."""
+
+    is_sparse = False
+    """Whether most of its weights get no gradient in a step."""
+    trains_in_core = False
+    """Whether the core computes its layers in fp32 on a CPU, and does so quicker than torch."""
 
     def __init__(self, description: Description) -> None:
         super().__init__()
@@ -42,6 +48,9 @@ class Model(nn.Module):
 class Network(Model):
     """Maps packed planes [N, size, size] and the komi [N] in the mover's favour to Outputs."""
 
+    outputs: tuple[str, ...]
+    """The names of what `forward` returns."""
+
     def forward(self, planes: Tensor, komi: Tensor) -> Outputs:
         raise NotImplementedError
 
@@ -54,6 +63,21 @@ class Network(Model):
 
         The value reads its sum. Left untaught, that drifts with the trunk and misleads the value.
         """
+
+    def fold(self) -> None:
+        """Do once whatever each pass would repeat. The network can then no longer be trained."""
+
+
+def build_network(description: Description, tensors: Tensors | None = None) -> Network:
+    """Make the network, on the CPU, with these tensors or else with fresh ones."""
+    network: Network = resolve_name(ARCHITECTURES[description.architecture].maker)(description)
+    if tensors is not None:
+        try:
+            network.load_state_dict({name: torch.tensor(array) for name, array in tensors.items()})
+        except RuntimeError as error:
+            raise AlphaGoError(f"the weights do not fit their architecture: {error}") from None
+    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    return network
 
 
 def as_tensor(planes: Planes) -> Tensor:

@@ -25,6 +25,8 @@ def tower(planes: int, description: Description) -> nn.Sequential:
 class PaperPolicy(Network):
     """p_σ and p_ρ: the tower, and a 1×1 filter with a separate bias for each point."""
 
+    outputs = ("policy",)
+
     def __init__(self, description: Description) -> None:
         super().__init__(description)
         self.tower = tower(POLICY_PLANES, description)
@@ -34,8 +36,7 @@ class PaperPolicy(Network):
     def forward(self, planes: Tensor, komi: Tensor) -> Outputs:
         features = self.tower(unpack(planes, POLICY_PLANES, self.bias.dtype))
         moves = (self.head(features).flatten(1) + self.bias).float()
-        logits = nn.functional.pad(moves, (0, 1), value=NEVER)
-        return Outputs(logits, torch.zeros_like(komi), torch.zeros_like(moves))
+        return {"policy": nn.functional.pad(moves, (0, 1), value=NEVER)}
 
     def sharpen(self, temperature: float) -> None:
         self.head.weight.data /= temperature
@@ -44,6 +45,8 @@ class PaperPolicy(Network):
 
 class PaperValue(Network):
     """v_θ: the tower, a 1×1 filter, a dense layer and one unit. It knows only its own komi."""
+
+    outputs = ("value",)
 
     def __init__(self, description: Description) -> None:
         super().__init__(description)
@@ -56,6 +59,8 @@ class PaperValue(Network):
         points = self.head(
             self.tower(unpack(planes, VALUE_PLANES, self.head.weight.dtype))
         ).flatten(1)
-        value = self.unit(self.dense(points).relu()).squeeze(1).float()
-        nothing = torch.zeros_like(points, dtype=torch.float32)
-        return Outputs(nn.functional.pad(nothing, (0, 1)), value, nothing)
+        return {"value": self.unit(self.dense(points).relu()).squeeze(1).float()}
+
+
+def paper_network(description: Description) -> Network:
+    return PaperValue(description) if description.has_value else PaperPolicy(description)

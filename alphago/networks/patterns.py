@@ -13,7 +13,7 @@ FAMILY_SHIFT = 56
 
 
 class Family(IntEnum):
-    """The kinds of feature, as `core/src/patterns.hpp` has them. A key's top byte is this + 1."""
+    """The kinds of feature, as in `core/features/patterns.hpp`. A key's top byte is this + 1."""
 
     SHAPE = 0
     SAVE_ATARI = 1

@@ -3,10 +3,8 @@
 It has no weights for particular points, so it plays on any board. Filters are normalised instead
 of activations, so a position's outputs never depend on its batch: training on several devices
 gives the same weights as on one, and REINFORCE learns the very policy that played.
-`core/src/residual_network.cpp` computes the same function for inference.
+`core/kernels/residual_network.cpp` computes the same function for inference.
 """
-
-from typing import Self
 
 import torch
 from torch import Tensor, nn
@@ -74,6 +72,9 @@ class Block(nn.Module):
 class Residual(Network):
     """Policy, value and ownership from one trunk."""
 
+    outputs = ("policy", "value", "ownership", "trunk")
+    trains_in_core = True
+
     def __init__(self, description: Description) -> None:
         super().__init__(description)
         channels = description.channels
@@ -86,23 +87,19 @@ class Residual(Network):
         self.verdict = nn.Linear(HIDDEN, 2)  # The logit of a pass, and the value.
 
     def forward(self, planes: Tensor, komi: Tensor) -> Outputs:
-        return self.heads(self.trunk(planes), komi)
-
-    def trunk(self, planes: Tensor) -> Tensor:
-        """[N, channels, size, size]"""
-        out: Tensor = self.blocks(self.stem(unpack(planes, POLICY_PLANES, self.stem.bias.dtype)))
-        return out
-
-    def heads(self, trunk: Tensor, komi: Tensor) -> Outputs:
+        trunk = self.blocks(self.stem(unpack(planes, POLICY_PLANES, self.stem.bias.dtype)))
         moves, ownership = self.points(trunk.permute(0, 2, 3, 1)).flatten(1, 2).unbind(-1)
         lead = komi + ownership.detach().float().clamp(-1, 1).sum(1)
         count = torch.stack([komi, lead], 1).to(trunk.dtype) / POINTS_PER_UNIT
         passing, value = self.verdict(
             self.hidden(torch.cat([pool(trunk), count], 1)).relu()
         ).unbind(1)
-        return Outputs(
-            torch.cat([moves, passing[:, None]], 1).float(), value.float(), ownership.float()
-        )
+        return {
+            "policy": torch.cat([moves, passing[:, None]], 1).float(),
+            "value": value.float(),
+            "ownership": ownership.float(),
+            "trunk": trunk,
+        }
 
     def sharpen(self, temperature: float) -> None:
         self.points.weight.data[0] /= temperature
@@ -112,9 +109,7 @@ class Residual(Network):
         self.points.weight.data[1] = 0
         self.points.bias.data[1] = 0
 
-    def fold(self) -> Self:
-        """Normalise the filters once and for all. The network can then no longer be trained."""
+    def fold(self) -> None:
         for layer in self.modules():
             if isinstance(layer, Convolution):
                 layer.weight.data, layer.is_folded = layer.filters().detach(), True
-        return self

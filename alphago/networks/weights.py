@@ -3,15 +3,16 @@
 import json
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from alphago.errors import AlphaGoError
+from alphago.errors import AlphaGoError, DamagedFile
 from alphago.networks.planes import FEATURES
+from alphago.run.architectures import ARCHITECTURES, PATTERNS
 from alphago.run.files import check_version, write_bytes
 
 VERSION = 1
@@ -22,15 +23,26 @@ Tensors = dict[str, NDArray[Any]]
 class Description:
     """What a set of weights is."""
 
-    architecture: Literal["residual", "paper", "patterns"]
+    architecture: str
     size: int
-    """The board that it was trained on. Only `paper` networks are bound to it."""
+    """The board that it was trained on. Not every architecture is bound to it."""
     blocks: int = 0
     channels: int = 0
     has_policy: bool = False
     has_value: bool = False
     """A head that was not trained counts as absent."""
     step: int = 0
+
+    @property
+    def is_network(self) -> bool:
+        return self.architecture != PATTERNS
+
+    @property
+    def has_every_head(self) -> bool:
+        return self.is_network and ARCHITECTURES[self.architecture].has_every_head
+
+    def plays(self, size: int) -> bool:
+        return size == self.size or ARCHITECTURES[self.architecture].plays_any_size
 
 
 @dataclass(frozen=True)
@@ -56,7 +68,7 @@ def read_tensors(path: Path, *, notes_only: bool = False) -> tuple[Tensors, dict
             names = [] if notes_only else file.keys()
             return {name: file.get_tensor(name) for name in names}, notes
     except (SafetensorError, ValueError, TypeError) as error:
-        raise AlphaGoError(f"{path} is damaged, or is not a weights file ({error})") from None
+        raise DamagedFile(f"{path} is damaged, or is not a weights file ({error})") from None
 
 
 def write_weights(path: Path, weights: Weights) -> None:
@@ -69,7 +81,7 @@ def read_description(path: Path) -> Description:
     names = [field.name for field in fields(Description)]
     if notes.get("features") != FEATURES or not all(name in notes for name in names):
         raise AlphaGoError(f"{path} holds no network for the feature set {FEATURES}")
-    if notes["architecture"] not in ("residual", "paper", "patterns"):
+    if notes["architecture"] not in (*ARCHITECTURES, PATTERNS):
         raise AlphaGoError(f"{path} has the unknown architecture {notes['architecture']!r}")
     return Description(**{name: notes[name] for name in names})
 
@@ -82,5 +94,5 @@ def read_weights(path: Path) -> Weights:
         if array.dtype.kind == "f":
             tensors[name] = array.astype(np.float32, copy=False)
             if not np.isfinite(array).all():
-                raise AlphaGoError(f"{path} is damaged: {name} is not finite")
+                raise DamagedFile(f"{path} is damaged: {name} is not finite")
     return Weights(description, tensors)

@@ -2,9 +2,9 @@
 
 import shlex
 
+from alphago.arena.entrants import players_of
 from alphago.arena.standings import Standings
 from alphago.arena.tournament import run_tournament
-from alphago.players.sources import players_of
 from alphago.run.folder import Run
 
 
@@ -16,7 +16,7 @@ def closing_tournament(
     if not config.tournament.games:
         return None
     return run_tournament(
-        players_of(run.path),
+        players_of(run),
         size=config.size,
         komi=config.komi,
         games=config.tournament.games,

@@ -6,39 +6,35 @@ from pathlib import Path
 from typing import Any
 
 from alphago.console import say
-from alphago.records.build import build_dataset
+from alphago.datasets.build import build_dataset
 from alphago.run.folder import Run
-from alphago.run.stages import SECOND_PASS
-from alphago.workers.pool import open_pool
+from alphago.run.stages import SECOND_PASS, STAGES
+from alphago.workers.launch import open_pool
 
 Summary = dict[str, Any]
 
 
-def build_data(run: Run, sources: Sequence[Path], workers: int | None = None) -> Summary:
-    with open_pool(workers) as pool:
-        return build_dataset(run, sources, pool)
-
-
-def train(run: Run, stage: str, workers: int | None = None, ray: str | None = None) -> Summary:
-    """Run `alphago train STAGE`. Only `reinforce` plays games, and so has a use for workers."""
-    playing = (workers, ray) if stage == "reinforce" else ()
-    summary: Summary = import_module(f"alphago.train.{stage}").train(run, *playing)
-    is_second_pass = stage == "reinforce" and run.config.reinforce.baseline == "value"
-    report_if_stale(run, SECOND_PASS if is_second_pass else stage)
-    return summary
-
-
-def selfplay(
+def run_stage(
     run: Run,
-    kind: str,
+    name: str,
+    *,
+    sources: Sequence[Path] = (),
     games: int | None = None,
     workers: int | None = None,
     ray: str | None = None,
 ) -> Summary:
-    """Run `alphago selfplay KIND`."""
-    summary: Summary = import_module(f"alphago.selfplay.{kind}").play(run, games, workers, ray)
-    if kind == "value":
-        report_if_stale(run, "selfplay")
+    """Make a stage, or go on with it. It takes the options that it has a use for."""
+    stage = STAGES[name]
+    if stage.verb == "data":
+        with open_pool(workers) as pool:
+            return build_dataset(run, sources, pool)
+    module = import_module(f"alphago.{stage.verb}.{stage.word}")  # Self-play does without torch.
+    if stage.verb == "selfplay":
+        summary: Summary = module.play(run, games, workers, ray)
+    else:
+        summary = module.train(run, workers, ray) if stage.plays_games else module.train(run)
+    is_second_pass = name == "reinforce" and run.config.reinforce.baseline == "value"
+    report_if_stale(run, SECOND_PASS if is_second_pass else name)
     return summary
 
 
@@ -50,7 +46,7 @@ def report_if_stale(run: Run, stage: str) -> None:
         )
 
 
-def describe(stage: str, summary: Summary) -> str:
+def describe(summary: Summary) -> str:
     """A stage's result in one line."""
     if "steps" not in summary:
         counts = (name for name in ("games", "positions") if name in summary)
@@ -65,7 +61,7 @@ def describe(stage: str, summary: Summary) -> str:
         )
     elif not test.get("positions"):
         return effort
-    elif stage == "value":
+    elif "error" in test:
         found = f"squared error {test['error']:.3f} on {test['positions']:,} test positions"
         if "rollout_error" in test:
             found += (

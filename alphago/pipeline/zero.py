@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
-from importlib import import_module
 from typing import Any
 
 import torch
@@ -12,39 +11,41 @@ from torch.utils.tensorboard import SummaryWriter
 
 from alphago.arena.ratings import Rating
 from alphago.console import say
-from alphago.networks.lineage import Generation, Lineage
-from alphago.pipeline.generations import judge, ratings
+from alphago.pipeline.rating import judge, ratings
 from alphago.run.folder import Run
-from alphago.workers.pool import open_pool
+from alphago.run.generations import Generation, Generations
+from alphago.selfplay.search import play_on
+from alphago.train.processes import training_process
+from alphago.train.zero import begin, read_experts, train_generation
+from alphago.workers.launch import open_pool
 
 
 def run_loop(run: Run, workers: int | None = None, ray: str | None = None) -> dict[str, Any]:
     """Make generations, from where the run stopped to the end of its budget. Returns a summary."""
-    selfplay, train = import_module("alphago.selfplay.search"), import_module("alphago.train.zero")
-    settings, lineage = run.config.zero, Lineage(run)
-    experts = train.read_experts(run)
+    settings, stored = run.config.zero, Generations(run)
+    experts = read_experts(run)
     with (
         run.working_on("zero"),
         open_pool(workers, ray) as pool,
-        train.training_process(run.config.device) as process,
+        training_process(run.config.device) as process,
     ):
         if ray is None:
             torch.set_num_threads(pool.workers)
-        latest = lineage.begin()
+        latest = begin(run)
         if settings.spent(latest.number, latest.seconds) >= 1:
             say("zero: done already. Raise its generations or minutes to go on.")
         while _awaits_judging(latest) or settings.spent(latest.number, latest.seconds) < 1:
             if not _awaits_judging(latest):
                 started = time.monotonic()
-                selfplay.play_on(pool, run, latest.games + settings.games)
-                latest = train.breed(run, latest, experts, process, started)
-            started, generations = time.monotonic(), lineage.generations()
+                play_on(pool, run, latest.games + settings.games)
+                latest = train_generation(run, latest, experts, process, started)
+            started, generations = time.monotonic(), stored.all()
             latest = judge(pool, run, generations)
-            latest = lineage.keep(
+            latest = stored.keep(
                 replace(latest, seconds=latest.seconds + time.monotonic() - started)
             )
-            _report(lineage, [*generations[:-1], latest])
-        elos = {str(number): elo.elo for number, elo in ratings(lineage.generations()).items()}
+            _report(stored, [*generations[:-1], latest])
+        elos = {str(number): elo.elo for number, elo in ratings(stored.all()).items()}
         summary = latest.summary() | {"elo": elos}
         run.finish("zero", summary)
     return summary
@@ -54,12 +55,12 @@ def _awaits_judging(generation: Generation) -> bool:
     return generation.best != generation.number and not generation.match
 
 
-def _report(lineage: Lineage, generations: Sequence[Generation]) -> None:
+def _report(stored: Generations, generations: Sequence[Generation]) -> None:
     """Say a line, and draw the curves afresh, since each match revises the earlier ratings."""
     latest, rated = generations[-1], ratings(generations)
-    for outdated in lineage.folder.glob("logs/events.out.tfevents.*"):
+    for outdated in stored.folder.glob("logs/events.out.tfevents.*"):
         outdated.unlink()
-    with SummaryWriter(lineage.folder / "logs", purge_step=0) as log:
+    with SummaryWriter(stored.folder / "logs", purge_step=0) as log:
         for generation in generations:
             figures = generation.figures | {"best": generation.best}
             if generation.number in rated:

@@ -7,15 +7,16 @@ nearly meaningless before it, which is why this method never played Go well.
 import math
 from collections.abc import Iterator
 from random import Random
+from threading import Event
 
 from pydantic import Field
 
 from alphago.core import Position
+from alphago.go.clock import Clock
 from alphago.go.game import Game, position_of
 from alphago.go.vertex import PASS, to_vertex
 from alphago.players.player import Choice, Player
 from alphago.run.settings import Settings
-from alphago.search.clock import Clock
 
 
 class Options(Settings):
@@ -36,12 +37,12 @@ def successors(position: Position) -> Iterator[tuple[int, Position]]:
         yield point, child
 
 
-def negamax(position: Position, depth: int, alpha: float, beta: float) -> float:
+def negamax(position: Position, depth: int, alpha: float, beta: float, stop: Event) -> float:
     """The minimax value for the side to move, held within [alpha, beta]."""
-    if depth == 0 or position.is_over:
+    if depth == 0 or position.is_over or stop.is_set():
         return min(max(count(position), alpha), beta)
     for _, child in successors(position):
-        alpha = max(alpha, -negamax(child, depth - 1, -beta, -alpha))
+        alpha = max(alpha, -negamax(child, depth - 1, -beta, -alpha, stop))
         if alpha >= beta:
             break
     return alpha
@@ -52,18 +53,23 @@ class AlphaBetaPlayer(Player):
 
     def __init__(self, options: Options) -> None:
         self.options = options
+        self._closed = Event()
         self.reset(0)
 
     def reset(self, seed: int) -> None:
         self._random = Random(seed)
 
+    def close(self) -> None:
+        self._closed.set()
+        self._closed = Event()
+
     def choose(self, game: Game, clock: Clock | None = None) -> Choice:
-        moves = list(successors(position_of(game)))
+        stop, moves = self._closed, list(successors(position_of(game)))
         self._random.shuffle(moves)
         moves.sort(key=lambda move: count(move[1]))  # Good moves first let more be pruned.
         best, alpha = PASS, -math.inf
         for point, child in moves:
-            value = -negamax(child, self.options.depth - 1, -math.inf, -alpha)
+            value = -negamax(child, self.options.depth - 1, -math.inf, -alpha, stop)
             if value > alpha:
                 best, alpha = point, value
         return Choice(to_vertex(best, game.size))

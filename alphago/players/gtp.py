@@ -7,13 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from alphago.errors import AlphaGoError
+from alphago.go.clock import Clock
 from alphago.go.game import Game, Move
 from alphago.go.vertex import RESIGN, Colour, to_point, to_vertex
-from alphago.players.gtp_process import EngineError, GtpProcess, Refusal
+from alphago.players.gtp_process import CommandRefused, EngineError, GtpProcess
 from alphago.players.player import Choice, Player
 from alphago.run.files import expanded
 from alphago.run.settings import Settings
-from alphago.search.clock import Clock
 
 _GAMES_FOLDER = "/usr/games"
 """Where Debian installs engines. It is often missing from PATH."""
@@ -85,7 +85,7 @@ class GtpPlayer(Player):
 
     def _set_up(self, game: Game) -> None:
         if [stone.colour for stone in game.setup] == [Colour.BLACK] * game.handicap != []:
-            with suppress(Refusal):
+            with suppress(CommandRefused):
                 vertices = " ".join(to_vertex(stone.point, game.size) for stone in game.setup)
                 self._ask(f"komi {game.komi:g}")
                 self._ask(f"set_free_handicap {vertices}")
@@ -104,7 +104,7 @@ class GtpPlayer(Player):
         if not self._knows_clock:
             self._knows_clock = True
             overtime = f"{period} {clock.stones or 1}" if clock.period else "0 0"
-            with suppress(Refusal):
+            with suppress(CommandRefused):
                 self._ask(f"time_settings {main if clock.period else max(main, 1)} {overtime}")
         if main or not clock.period:
             left = f"{main} 0"
@@ -113,7 +113,7 @@ class GtpPlayer(Player):
             left = f"{seconds} {clock.stones - clock.stones_played}"
         else:
             left = f"{period} 1"  # Plain GTP has no byo-yomi, but one stone a period keeps it.
-        with suppress(Refusal):
+        with suppress(CommandRefused):
             self._ask(f"time_left {colour.letter} {left}")
 
 

@@ -26,7 +26,7 @@ class EngineError(AlphaGoError):
     """The program ended, or broke the protocol."""
 
 
-class Refusal(EngineError):
+class CommandRefused(EngineError):
     """The program answered a command with `?`."""
 
 
@@ -56,7 +56,7 @@ class GtpProcess:
         return self._stderr.decode(errors="replace").strip()
 
     def ask(self, command: str) -> str:
-        """Send a command and return the reply's text. Raises Refusal or EngineError."""
+        """Send a command and return the reply's text. Raises CommandRefused or EngineError."""
         with self._asking:
             try:
                 self._stdin.write(f"{command}\n".encode())
@@ -71,7 +71,7 @@ class GtpProcess:
             self._unread = self._unread[reply.end() :]
         text = reply[2].decode(errors="replace").strip()
         if reply[1] == b"?":
-            raise Refusal(f"it refused '{command}': {text[:200]!r}")
+            raise CommandRefused(f"it refused '{command}': {text[:200]!r}")
         return text
 
     def close(self) -> None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from alphago.errors import AlphaGoError
+from alphago.go.clock import Clock
 from alphago.go.game import Game
 from alphago.search.analysis import Analysis
-from alphago.search.clock import Clock
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Player(ABC):
         """Forget earlier games, and draw from `seed`, mixed with the player's own, from now on."""
 
     def close(self) -> None:  # noqa: B027
-        """Stop any thread or process that the player started."""
+        """Stop any thread or process that the player started, and any choice under way."""
 
     def __enter__(self) -> Self:
         return self

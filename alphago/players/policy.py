@@ -9,8 +9,8 @@ from pydantic import Field
 from alphago.core import Position
 from alphago.go.symmetry import SYMMETRIES
 from alphago.networks.ensemble import evaluate_positions
-from alphago.players.player import Player
-from alphago.players.sampling import DeviceOptions, Evaluators, Sampler, SamplingOptions
+from alphago.players.sampling import Evaluators, Sampler, SamplingOptions
+from alphago.run.config import DeviceOptions
 
 
 class Options(SamplingOptions, DeviceOptions):
@@ -35,5 +35,4 @@ class PolicyPlayer(Sampler):
         return evaluate_positions(evaluator, positions, self.options.symmetries).logits[:, :-1]
 
 
-def create(source: str | None, options: Options) -> Player:
-    return PolicyPlayer(source, options)
+create = PolicyPlayer

@@ -2,11 +2,11 @@
 
 from random import Random
 
+from alphago.go.clock import Clock
 from alphago.go.game import Game, position_of
 from alphago.go.vertex import to_vertex
 from alphago.players.player import Choice, Player
 from alphago.run.settings import Settings
-from alphago.search.clock import Clock
 
 
 class Options(Settings):

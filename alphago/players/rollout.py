@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 
 from alphago.core import PatternPolicy, Position
 from alphago.networks.patterns import Patterns
+from alphago.networks.sources import find_source
 from alphago.networks.weights import read_weights
-from alphago.players.player import Player
 from alphago.players.sampling import Sampler, SamplingOptions
-from alphago.players.sources import find_source
 
 
 class Options(SamplingOptions):
@@ -34,5 +33,4 @@ class RolloutPlayer(Sampler):
         return self._policies[positions[0].size].logits(positions)
 
 
-def create(source: str | None, options: Options) -> Player:
-    return RolloutPlayer(source, options)
+create = RolloutPlayer

@@ -8,28 +8,23 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from alphago.core import Position
+from alphago.go.clock import Clock
 from alphago.go.game import Game, position_of
 from alphago.go.vertex import to_vertex
 from alphago.networks.backends import open_evaluator
 from alphago.networks.evaluator import Evaluator
+from alphago.networks.sources import Part, find_source
 from alphago.networks.weights import read_weights
-from alphago.players.lockstep import sample_moves
 from alphago.players.player import Choice, Player
-from alphago.players.sources import Part, find_source
-from alphago.run.config import Device, Precision
+from alphago.run.config import DeviceOptions
 from alphago.run.settings import Settings
-from alphago.search.clock import Clock
+from alphago.search.lockstep import sample_moves
 
 
 class SamplingOptions(Settings):
     temperature: float = Field(0, ge=0, le=1000)
     """0 takes the best move."""
     seed: int = Field(0, ge=0, lt=2**63)
-
-
-class DeviceOptions(Settings):
-    device: Device = "auto"
-    precision: Precision = "auto"
 
 
 class Sampler(Player):

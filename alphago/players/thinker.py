@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphago.errors import AlphaGoError
+from alphago.go.clock import Clock
 from alphago.go.game import Game
 from alphago.players.player import Choice, Player
 from alphago.search.analysis import Analysis
-from alphago.search.clock import Clock
 
 Report = Callable[[Analysis], None]
 

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from functools import partial
 from threading import Event
 
 import numpy as np
@@ -9,18 +10,17 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from alphago.core import Tree
+from alphago.go.clock import Clock
 from alphago.go.game import Game
 from alphago.go.scoring import ownership
 from alphago.go.vertex import to_vertex
-from alphago.networks.evaluator import Evaluator
-from alphago.players.manners import AS_SAFE, Manners
+from alphago.players.end_of_game import AS_SAFE, EndOfGame
 from alphago.players.player import Choice
 from alphago.players.thinker import Report, Thinker
-from alphago.run.settings import Settings
 from alphago.search.analysis import Analysis
-from alphago.search.clock import Clock
 from alphago.search.mcts import UNLIMITED, moves_since, run_search
-from alphago.search.thought import Thought
+from alphago.search.move_search import MoveSearch
+from alphago.search.searcher import TreeMemory
 from alphago.search.timing import Allowance, Timer, allowance
 
 DEFAULT_SECONDS = 5
@@ -28,42 +28,36 @@ BEFORE_TIDYING = 2 / 3
 """The share of a move's budget after which, when far ahead, it leaves wasteful moves alone."""
 
 
-class TreeOptions(Settings):
+class TreeOptions(TreeMemory):
     visits: int | None = Field(None, ge=1, le=UNLIMITED)
     seconds: float | None = Field(None, gt=0)
     threads: int = Field(1, ge=1, le=256)
     seed: int = Field(0, ge=0, lt=2**63)
-    memory: float = Field(1024, gt=0, le=2**24)
-    """The most megabytes that the tree may take."""
 
 
 class TreePlayer(Thinker):
     """Keeps the subtree of the moves that were played, for as long as the game goes forwards."""
 
-    batch = 0
-    """How many leaves a thread evaluates at once. 0 leaves it to the evaluator."""
-
     def __init__(self, options: TreeOptions) -> None:
         self.options = options
+        self._closed = Event()
         self.reset(0)
 
     @abstractmethod
-    def plant(self, game: Game, seed: int) -> Tree:
+    def new_tree(self, game: Game, seed: int) -> Tree:
         """A new tree at the game's position."""
 
     @abstractmethod
     def resign_below(self, size: int) -> float:
         """The Q below which it resigns."""
 
-    def evaluator(self, size: int) -> Evaluator | None:
-        return None
-
-    def descend(self, tree: Tree, visits: int, keep_going: Callable[[], bool]) -> None:
+    def descend(self, game: Game, tree: Tree, visits: int, keep_going: Callable[[], bool]) -> None:
         """Make so many visits, or fewer if `keep_going` says so."""
-        evaluator, threads = self.evaluator(tree.position().size), self.options.threads
-        run_search(
-            tree, evaluator, visits, threads=threads, batch=self.batch, keep_going=keep_going
-        )
+        run_search(tree, None, visits, threads=self.options.threads, keep_going=keep_going)
+
+    def close(self) -> None:
+        self._closed.set()
+        self._closed = Event()
 
     def reset(self, seed: int) -> None:
         self._random = np.random.default_rng([self.options.seed, seed % 2**64])
@@ -79,10 +73,10 @@ class TreePlayer(Thinker):
         report: Report | None = None,
         interval: float = 0.2,
     ) -> Analysis:
-        thought = self._begin(game, visits, seconds, stop, report, interval)
-        thought.tree.bar(Manners(game, thought.timer.usual).barred)
-        thought.run()
-        return thought.finish()
+        search = self._begin(game, visits, seconds, stop, report, interval)
+        search.tree.bar(EndOfGame(game, search.timer.usual).barred)
+        search.run()
+        return search.finish()
 
     def analyze(self, game: Game) -> Analysis:
         visits, seconds = self.options.visits, self.options.seconds or DEFAULT_SECONDS
@@ -100,23 +94,23 @@ class TreePlayer(Thinker):
     ) -> Choice:
         visits = visits or self.options.visits
         seconds = None if visits else self._time(game, clock)
-        thought = self._begin(game, visits, seconds, stop, report, interval)
-        tree, manners = thought.tree, Manners(game, thought.timer.usual)
-        tree.bar(manners.barred)
-        if manners.wins_by_passing and not visits:
-            thought.finish()
+        search = self._begin(game, visits, seconds, stop, report, interval)
+        tree, ending = search.tree, EndOfGame(game, search.timer.usual)
+        tree.bar(ending.barred)
+        if ending.wins_by_passing and not visits:
+            search.finish()
             return Choice("pass", 1.0)
 
-        wasteful = manners.wasteful(thought.run(BEFORE_TIDYING))
+        wasteful = ending.wasteful(search.run(BEFORE_TIDYING))
         untidy = _best(tree, game.size)
-        tree.bar(manners.barred + wasteful)
-        thought.run()
+        tree.bar(ending.barred + wasteful)
+        search.run()
         move, rate = _best(tree, game.size)
         if wasteful and rate < untidy[1] - AS_SAFE:
             move, rate = untidy
-        tree.bar(manners.barred)
-        thought.finish()
-        return Choice(manners.final_say(move, rate, self.resign_below(game.size)), rate)
+        tree.bar(ending.barred)
+        search.finish()
+        return Choice(ending.final_say(move, rate, self.resign_below(game.size)), rate)
 
     def ownership(self, game: Game) -> NDArray[np.float32]:
         return ownership(game)
@@ -137,11 +131,12 @@ class TreePlayer(Thinker):
         stop: Event | None,
         report: Report | None,
         interval: float,
-    ) -> Thought:
+    ) -> MoveSearch:
         self.prepare(game.size)
         timer = Timer(seconds)
         tree, most_bytes = self._tree_at(game), self.options.memory * 2**20
-        return Thought(tree, self.descend, visits, timer, most_bytes, stop, report, interval)
+        descend, stops = partial(self.descend, game), [self._closed, *filter(None, [stop])]
+        return MoveSearch(tree, descend, visits, timer, most_bytes, stops, report, interval)
 
     def _tree_at(self, game: Game) -> Tree:
         if self._rooted and (moves := moves_since(self._rooted[0], game)) is not None:
@@ -149,7 +144,7 @@ class TreePlayer(Thinker):
             for move in moves:
                 tree.advance(move.point)
         else:
-            tree = self.plant(game, int(self._random.integers(2**63)))
+            tree = self.new_tree(game, int(self._random.integers(2**63)))
         self._rooted = game.copy(), tree
         return tree
 

@@ -2,21 +2,22 @@
 
 from pydantic import Field
 
-from alphago.core import SearchSettings, Tree
+from alphago.core import Tree, Ucb1
 from alphago.go.game import Game, position_of
 from alphago.networks.patterns import uniform_rollout
 from alphago.players.player import Player
 from alphago.players.tree_player import TreeOptions, TreePlayer
+from alphago.search.searcher import SearchOptions, new_tree
 
 UCB_CONSTANT = 0.7
 RAVE_EQUIVALENCE = 500
 """The visits at which a move's own results weigh as much as those when it was played later."""
-VISITS_BEFORE_EXPANDING = 3
+WITHOUT_NETWORKS = SearchOptions(priors="tree", mix=1, n_thr=3, n_vl=3, replies=0, lcb=0)
 
 
 class Options(TreeOptions):
     rave: bool = False
-    resign: float = Field(-0.9, ge=-1, le=1)
+    resign: float = Field(WITHOUT_NETWORKS.resign, ge=-1, le=1)
 
 
 class UctPlayer(TreePlayer):
@@ -29,17 +30,10 @@ class UctPlayer(TreePlayer):
     def resign_below(self, size: int) -> float:
         return self.options.resign
 
-    def plant(self, game: Game, seed: int) -> Tree:
-        settings = SearchSettings(
-            uct=True,
-            network_priors=False,
-            mix=1,
-            c_puct=0 if self.options.rave else UCB_CONSTANT,
-            rave=RAVE_EQUIVALENCE if self.options.rave else 0,
-            n_thr=VISITS_BEFORE_EXPANDING,
-            max_bytes=int(self.options.memory * 2**20),
-        )
-        return Tree(position_of(game), settings, None, self._rollout, seed)
+    def new_tree(self, game: Game, seed: int) -> Tree:
+        rule = Ucb1(0, RAVE_EQUIVALENCE) if self.options.rave else Ucb1(UCB_CONSTANT, 0)
+        options = WITHOUT_NETWORKS.model_copy(update={"memory": self.options.memory})
+        return new_tree(position_of(game), options, None, self._rollout, seed, rule)
 
 
 def create(source: str | None, options: Options) -> Player:

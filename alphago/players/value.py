@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from alphago.core import Position
 from alphago.networks.ensemble import evaluate_positions
-from alphago.players.player import Player
-from alphago.players.sampling import DeviceOptions, Evaluators, Sampler, SamplingOptions
+from alphago.players.sampling import Evaluators, Sampler, SamplingOptions
+from alphago.run.config import DeviceOptions
 
 
 class Options(DeviceOptions):
@@ -39,5 +39,4 @@ class ValuePlayer(Sampler):
         return scores
 
 
-def create(source: str | None, options: Options) -> Player:
-    return ValuePlayer(source, options)
+create = ValuePlayer

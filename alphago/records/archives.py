@@ -21,8 +21,6 @@ from alphago.records.refusals import (
     check_file_size,
 )
 
-DAMAGED = "the archive is damaged or incomplete"
-
 _GAME_ENDINGS = (".sgf", ".sgfs", ".mgt", ".sgf.txt")
 _ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz", ".7z", ".rar")
 _OTHER_FORMATS = (".gib", ".ngf", ".ugf", ".ugi")
@@ -45,6 +43,10 @@ _DAMAGE = (
     zipfile.BadZipFile,
 )
 _TAR_HEADER_BYTES = 2**20
+
+
+class DamagedArchive(Refusal):
+    """An archive that cannot be read to its end."""
 
 
 class Member(NamedTuple):
@@ -174,4 +176,4 @@ def _drained(stream: IO[bytes]) -> io.BytesIO:
 def _damaged(error: Exception) -> Refusal:
     if isinstance(error, OSError) and error.strerror:
         return Refusal(Reason.UNREADABLE, f"it cannot be read: {error.strerror}")
-    return Refusal(Reason.UNREADABLE, f"{DAMAGED}: {error}")
+    return DamagedArchive(Reason.UNREADABLE, f"the archive is damaged or incomplete: {error}")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from alphago.go.game import Game, Move, from_actions
+from alphago.go.game import Game, Move, from_rows, replayed
 from alphago.go.vertex import Colour, to_vertex
 from alphago.records.values import Winner
 
@@ -16,8 +16,8 @@ class Record:
     """A game's main line, in which every move is legal, and the facts that came with it."""
 
     size: int
-    actions: NDArray[np.int16]
-    """The set-up stones and then the moves: `colour * (point + 2)`."""
+    rows: NDArray[np.int16]
+    """[N, 2] The colour and the point of each set-up stone, and then of each move."""
     setup_count: int
     to_play: Colour
     """Whose turn it is after the last move."""
@@ -38,11 +38,11 @@ class Record:
 
     @property
     def setup(self) -> list[Move]:
-        return from_actions(self.actions[: self.setup_count])
+        return from_rows(self.rows[: self.setup_count])
 
     @property
     def moves(self) -> list[Move]:
-        return from_actions(self.actions[self.setup_count :])
+        return from_rows(self.rows[self.setup_count :])
 
     def game(self, moves: int | None = None) -> Game:
         """The game after that many moves, by default all, with the next mover to play.
@@ -50,11 +50,8 @@ class Record:
         An unknown komi becomes 7.5, or 0.5 with a handicap.
         """
         usual = 0.5 if self.handicap else 7.5
-        game = Game(self.size, usual if self.komi is None else self.komi)
-        game.set_up(self._stones(Colour.BLACK), self._stones(Colour.WHITE), handicap=self.handicap)
-        line = self.moves
-        for colour, point in line[:moves]:
-            game.play(point, colour, superko=False)
+        komi, line = usual if self.komi is None else self.komi, self.moves
+        game = replayed(self.size, komi, self.setup, line[:moves], self.handicap)
         played = len(game.moves)
         game.to_play = line[played].colour if played < len(line) else self.to_play
         return game

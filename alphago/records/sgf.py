@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sgfmill import sgf_grammar
 
-from alphago.go.game import Move, to_actions
+from alphago.go.game import Move, to_rows
 from alphago.go.handicap import handicap_points, most_fixed_stones
 from alphago.go.vertex import MAX_SIZE, MIN_SIZE, Colour
 from alphago.records.record import Record
@@ -46,12 +46,12 @@ def read_game(game: GameText) -> Record:
             raise Refusal(Reason.NOT_GO, f"not a game of Go: it is GM[{quoted(name)}]")
     size = _size(facts.get("SZ", ["19"]))
     setup, moves = read_stones(nodes, size, notes)
-    handicap = _handicap(facts.get("HA", ["0"])[0], setup, moves, notes)
-    if handicap and not setup and not (len(moves) and moves[0] > 0):
+    handicap = _handicap(facts.get("HA", ["0"])[0], setup, moves[:, 0], notes)
+    if handicap and not setup and not (len(moves) and moves[0, 0] > 0):
         setup = _implied_stones(size, handicap, notes)
-    stones = to_actions(Move(colour, point) for point, colour in setup.items())
-    actions = np.concatenate([stones, moves])
-    check_legal(actions, len(setup), size)
+    stones = to_rows([Move(colour, point) for point, colour in setup.items()])
+    rows = np.concatenate([stones, moves])
+    check_legal(rows, len(setup), size)
 
     text = {name: facts.get(name, [""])[0] for name in _FACTS}
     komi = _komi(facts.get("KM", []), notes)
@@ -61,9 +61,9 @@ def read_game(game: GameText) -> Record:
         notes.append(f"{_written('RE', facts['RE'])} names no one winner, so the result is unknown")
     return Record(
         size=size,
-        actions=actions,
+        rows=rows,
         setup_count=len(setup),
-        to_play=_to_play(moves, text["PL"], handicap),
+        to_play=_to_play(moves[:, 0], text["PL"], handicap),
         komi=komi,
         handicap=handicap,
         winner=winner,
@@ -126,13 +126,13 @@ def _komi(values: Sequence[str], notes: list[str]) -> float | None:
 
 
 def _handicap(
-    value: str, setup: dict[int, Colour], moves: NDArray[np.int16], notes: list[str]
+    value: str, setup: dict[int, Colour], turns: NDArray[np.int16], notes: list[str]
 ) -> int:
     """HA, where the stones bear it out. They may be set up, played in a row, or left implied."""
     handicap = whole_number(value.rstrip("子점"))
     if handicap in (0, 1):
         return 0
-    in_a_row = int(np.argmin(np.append(moves, 0) > 0))
+    in_a_row = int(np.argmin(np.append(turns, 0) > 0))
     given = sum(colour is Colour.BLACK for colour in setup.values()) + in_a_row
     if handicap and (given >= handicap or not (given or setup)):
         return handicap
@@ -147,8 +147,8 @@ def _implied_stones(size: int, handicap: int, notes: list[str]) -> dict[int, Col
     return dict.fromkeys(handicap_points(size, handicap), Colour.BLACK)
 
 
-def _to_play(moves: NDArray[np.int16], player: str, handicap: int) -> Colour:
-    if len(moves):
-        return Colour.WHITE if moves[-1] > 0 else Colour.BLACK
+def _to_play(turns: NDArray[np.int16], player: str, handicap: int) -> Colour:
+    if len(turns):
+        return Colour.WHITE if turns[-1] > 0 else Colour.BLACK
     is_white = player[0] in "Ww2" if player else handicap
     return Colour.WHITE if is_white else Colour.BLACK

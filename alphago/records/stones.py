@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphago.core import Position
-from alphago.go.game import from_actions
+from alphago.go.game import from_rows
 from alphago.go.vertex import PASS, Colour, to_vertex
 from alphago.records.refusals import MAX_MOVES, Reason, Refusal, quoted
 from alphago.records.syntax import PLAIN_MOVES, Node
@@ -20,7 +20,7 @@ _A = ord("a")
 def read_stones(
     nodes: Sequence[Node], size: int, notes: list[str]
 ) -> tuple[dict[int, Colour], NDArray[np.int16]]:
-    """Return the set-up stones by point, and the moves as actions. Raises Refusal."""
+    """Return the set-up stones by point, and the moves as rows. Raises Refusal."""
     setup: dict[int, Colour] = {}
     letters = bytearray()  # Three for each move: the colour, the column and the row.
     edited_at = 0
@@ -41,7 +41,7 @@ def read_stones(
         if edited_at < len(letters) // 3:
             raise Refusal(Reason.SETUP, f"{edit}, in the middle of the game")
         notes.append(f"{edit}, the last, and that was left out")
-    return setup, _to_actions(bytes(letters), size)
+    return setup, _to_rows(bytes(letters), size)
 
 
 def _set_up(setup: dict[int, Colour], node: Node, size: int) -> None:
@@ -78,7 +78,7 @@ def _move_letters(name: str, value: bytes, number: int) -> bytes:
     return letters
 
 
-def _to_actions(letters: bytes, size: int) -> NDArray[np.int16]:
+def _to_rows(letters: bytes, size: int) -> NDArray[np.int16]:
     if len(letters) > 3 * MAX_MOVES:
         raise Refusal(Reason.LIMIT, f"the game has too many moves: the limit is {MAX_MOVES:,}")
     if not re.fullmatch(rb"(?:[BW][a-z][a-z])*+", letters):
@@ -91,20 +91,20 @@ def _to_actions(letters: bytes, size: int) -> NDArray[np.int16]:
         move = letters[3 * index : 3 * index + 3].decode()
         message = f"move {index + 1}, {move[0]}[{move[1:]}], is off the {size}×{size} board"
         raise Refusal(Reason.ILLEGAL, message)
-    codes = np.where(passes, PASS, (rows - _A) * size + columns - _A) + 2
-    return np.where(colours == ord("B"), codes, -codes).astype(np.int16)
+    points = np.where(passes, PASS, (rows - _A) * size + columns - _A)
+    return np.stack([np.where(colours == ord("B"), 1, -1), points], 1).astype(np.int16)
 
 
-def check_legal(actions: NDArray[np.int16], setup_count: int, size: int) -> None:
+def check_legal(rows: NDArray[np.int16], setup_count: int, size: int) -> None:
     """Raise Refusal at the first illegal move. A position may repeat, as Japanese rules allow."""
     position = Position(size)
     try:
-        position.replay(actions[:setup_count], setup_count)
+        position.replay(rows[:setup_count], setup_count)
     except ValueError:
         raise Refusal(Reason.SETUP, "some set-up stones have no liberties") from None
     try:
-        position.replay(actions[setup_count:])
+        position.replay(rows[setup_count:])
     except ValueError as error:
-        colour, point = from_actions(actions[setup_count:])[position.moves]
+        colour, point = from_rows(rows[setup_count:])[position.moves]
         move = f"move {position.moves + 1}, {colour.letter} {to_vertex(point, size)}"
         raise Refusal(Reason.ILLEGAL, f"{move}, is illegal: {error}") from None

@@ -1,6 +1,6 @@
 """Reading settings from TOML files and from KEY=VALUE."""
 
-import codecs
+import json
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,8 @@ from typing import Any
 
 from alphago.errors import AlphaGoError, suggestion
 from alphago.run.files import expanded
-from alphago.run.settings import flatten
+from alphago.run.settings import current_name, flatten, keys_of
+from alphago.run.stages import StageSettings
 
 
 def shipped(folder: str) -> Path:
@@ -30,14 +31,8 @@ def find_config(name: str) -> Path:
 def read_toml(path: Path) -> dict[str, Any]:
     """Read a file as any editor saves it, into dotted keys."""
     data = path.read_bytes()
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
     try:
-        lines = data.decode(encoding).splitlines()
+        lines = data.decode(json.detect_encoding(data)).splitlines()
         values = flatten(tomllib.loads("\n".join(lines)))
     except UnicodeDecodeError:
         raise AlphaGoError(f"{path} is not UTF-8 or UTF-16 text: save it as UTF-8") from None
@@ -64,10 +59,10 @@ def read_assignments(assignments: Sequence[str]) -> dict[str, str]:
 def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Apply changes. A budget in steps replaces one in minutes, and the reverse."""
     rivals = {"steps": "minutes", "minutes": "steps"}
-    merged = dict(base)
+    merged = {current_name(key): value for key, value in base.items()}
     for key, value in changes.items():
         group, _, name = key.rpartition(".")
-        if group in ("policy", "rollout", "reinforce", "value") and name in rivals:
+        if name in rivals and f"{group}.steps" in keys_of(StageSettings):
             is_limit = str(value).strip("0.") != ""
             merged |= {f"{group}.{rivals[name]}": 0} if is_limit else {}
-    return merged | dict(changes)
+    return merged | {current_name(key): value for key, value in changes.items()}

@@ -29,7 +29,6 @@ CONFIG = "config.toml"
 DEFAULT_CONFIG = "9x9"
 _OVERRIDES = "overrides.json"
 _RECORD = "stage.json"
-_DATASETS = ("data", "selfplay", "search")
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class Run:
         values = overlay({}, values)
         parse(Config, values, str(file))
         changes = read_assignments(settings)
-        values = overlay(values | overrides if config else values, changes)
+        values = overlay(values | overlay(overrides, {}) if config else values, changes)
         run = cls(path, parse(Config, values, "--set"), overlay(overrides, changes))
         run._refuse_spoiling()
         if exists and (config or changes):
@@ -83,12 +82,13 @@ class Run:
 
     def command(self, stage: str) -> str:
         """The command line that makes a stage."""
-        return "alphago " + STAGES[stage].command.format(run=shlex.quote(str(self.path)))
+        row = STAGES[stage]
+        return f"alphago {row.verb} {row.word} {shlex.quote(str(self.path))}{row.options}"
 
     def require(self, stage: str) -> Path:
         """The folder of an earlier stage. Raises AlphaGoError, with its command, if it is empty."""
         folder = self.folder(stage)
-        if not any(folder.glob("[!.]*.h5" if stage in _DATASETS else WEIGHTS)):
+        if not any(folder.glob(WEIGHTS if STAGES[stage].makes_weights else "[!.]*.h5")):
             raise AlphaGoError(
                 f"{self.path} has no {stage} stage yet. Make it with: {self.command(stage)}"
             )
@@ -110,7 +110,7 @@ class Run:
         """Note that new work starts in a stage, and which other stages it draws on."""
         record = self._record(stage)
         # A stage that goes on reads the datasets afresh, but still descends from the old weights.
-        old = {name: at for name, at in record.get("inputs", {}).items() if name not in _DATASETS}
+        old = {n: at for n, at in record.get("inputs", {}).items() if STAGES[n].makes_weights}
         stamps = {name: self._record(name).get("stamp") for name in inputs}
         self._write(stage, record | {"inputs": stamps | old})
 

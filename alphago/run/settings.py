@@ -21,6 +21,14 @@ class Settings(BaseModel):
 
 S = TypeVar("S", bound=Settings)
 
+RENAMED = {"doubt": "lcb", "horizon": "td_lambda"}
+"""Keys of earlier releases, which keep working, with their names today."""
+
+
+def current_name(key: str) -> str:
+    group, dot, name = key.rpartition(".")
+    return group + dot + RENAMED.get(name, name)
+
 
 def keys_of(model: type[Settings]) -> Iterator[str]:
     """Every key, dotted where it lies in a group."""
@@ -48,9 +56,9 @@ def parse(model: type[S], values: Mapping[str, Any], what: str) -> S:
     known = list(keys_of(model))
     nested: dict[str, Any] = {}
     for key, value in flatten(values).items():
-        if key not in known:
+        if current_name(key) not in known:
             raise AlphaGoError(f"{what}: unknown key {key}. {suggestion(key, known)}")
-        *groups, name = key.split(".")
+        *groups, name = current_name(key).split(".")
         group = nested
         for part in groups:
             group = group.setdefault(part, {})

@@ -42,7 +42,7 @@ class ZeroConfig(Settings):
     """The Q below which a game counts as decided, and is finished without search. -1 is never."""
     play_on: float = Field(0.1, ge=0, le=1)
     """The share of the games that are searched to the end regardless."""
-    horizon: float = Field(0.9, ge=0, le=1)
+    td_lambda: float = Field(0.9, ge=0, le=1)
     """λ of the value target, a mean of the later searches' Q and the result. 1 is the result."""
 
     window: float = Field(0.25, gt=0, le=1)

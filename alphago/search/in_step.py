@@ -9,7 +9,7 @@ from alphago.networks.evaluator import Evaluator
 
 T = TypeVar("T")
 
-Searching = Generator[tuple[Tree, Evaluator], None, T]
+Searching = Generator[tuple[Tree, Evaluator | None], None, T]
 """A game that yields each tree that it has planned a search in, and goes on when that is done."""
 
 
@@ -19,7 +19,7 @@ def run_in_step(games: Sequence[Searching[T]]) -> list[T]:
     A tree gives one leaf to each batch, so a game does not depend on the others beside it.
     """
     results: dict[int, T] = {}
-    searches: dict[Evaluator, dict[int, Tree]] = defaultdict(dict)
+    searches: dict[Evaluator | None, dict[int, Tree]] = defaultdict(dict)
 
     def resume(index: int) -> None:
         try:
@@ -34,7 +34,7 @@ def run_in_step(games: Sequence[Searching[T]]) -> list[T]:
     while len(results) < len(games):
         for evaluator, trees in list(searches.items()):
             batch.gather(list(trees.values()), 1)
-            if len(batch):
+            if evaluator and len(batch):
                 evaluation = evaluator(batch.planes(), batch.komi())
                 batch.answer(evaluation.logits, evaluation.values)
             for index in [index for index, tree in trees.items() if not tree.remaining]:

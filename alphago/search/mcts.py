@@ -47,8 +47,8 @@ def run_search(
             while tree.remaining > 0 and not stopped.is_set():
                 made = gathered.gather(trees, leaves, at_once)
                 if evaluator and len(gathered):
-                    logits, values, _ = evaluator(gathered.planes(), gathered.komi())
-                    gathered.answer(logits, values)
+                    answer = evaluator(gathered.planes(), gathered.komi())
+                    gathered.answer(answer.logits, answer.values)
                 elif not made:
                     time.sleep(0)  # Every path ends at a leaf that another thread is evaluating.
                 if not is_wanted():

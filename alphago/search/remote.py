@@ -8,7 +8,7 @@ import pickle
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from alphago import __version__
 from alphago.console import say
 from alphago.core import Batch, Position, Tree, play_out
+from alphago.datasets.actions import unpack
 from alphago.go.game import Game, position_of
 from alphago.networks.planes import Planes
 from alphago.search.searcher import Searcher
@@ -41,9 +42,7 @@ class LeafEvaluator:
     def load(self, version: str, searcher: bytes) -> None:
         check_version(version)
         self._searcher: Searcher = pickle.loads(searcher)
-        self._evaluator = self._searcher.evaluator if self._searcher.networks else None
-        patterns = self._searcher.patterns
-        self._rollout = patterns.fast_rollout if patterns else None
+        self._evaluator, (_, self._rollout) = self._searcher.evaluator, self._searcher.policies
 
     def evaluate(
         self, root: bytes, planes: Planes, komi: Floats, lines: list[NDArray[np.int16]], seed: int
@@ -52,7 +51,8 @@ class LeafEvaluator:
         logits = np.empty((0, self._searcher.size**2 + 1), np.float32)
         values = results = np.empty(0, np.float32)
         if self._evaluator and len(planes):
-            logits, values, _ = self._evaluator(planes, komi)
+            answer = self._evaluator(planes, komi)
+            logits, values = answer.logits, answer.values
         if self._rollout and lines:
             start = position_of(pickle.loads(root))
             leaves = [_after(start, line) for line in lines]
@@ -62,7 +62,7 @@ class LeafEvaluator:
 
 def _after(start: Position, line: NDArray[np.int16]) -> Position:
     leaf = start.copy()
-    leaf.replay(line)
+    leaf.replay(np.stack(unpack(line), 1))
     return leaf
 
 
@@ -87,6 +87,7 @@ class Master:
 
     def __init__(self, address: str, searcher: Searcher, limit: int, leaves: int) -> None:
         join(address)
+        searcher = replace(searcher, options=searcher.options.model_copy(update={"cache": 0}))
         self._searcher, self._limit, self._leaves = pickle.dumps(searcher), limit, leaves or LEAVES
         self._parcel = ray.put(self._searcher)
         self._actors: list[_Actor] = []

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from alphago.core import Tree
+from alphago.go.clock import Clock
 from alphago.go.game import Game
-from alphago.search.clock import Clock
 
 MOVES_PER_EMPTY_POINT = 0.35
 FEWEST_MOVES_LEFT = 12

@@ -10,23 +10,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphago.console import progress
+from alphago.datasets.build import read_table
+from alphago.datasets.positions import Positions, Sample
+from alphago.datasets.table import Split
 from alphago.errors import AlphaGoError
-from alphago.go.game import Game, from_actions
+from alphago.go.game import Game
 from alphago.go.vertex import RESIGN, Colour, to_point
+from alphago.networks.sources import find_source
 from alphago.players.load import create_player
 from alphago.players.player import Player
 from alphago.players.sampling import Sampler
-from alphago.players.sources import find_source
 from alphago.players.spec import Spec, parse_spec
 from alphago.players.thinker import Thinker
 from alphago.players.value import Options as ValueOptions
 from alphago.players.value import ValuePlayer
-from alphago.records.build import read_table
-from alphago.records.positions import Positions, Sample
 from alphago.records.sources import read_records
-from alphago.records.table import Split
-from alphago.run.config import DataConfig
-from alphago.workers.pool import open_pool
+from alphago.run.stages import DataConfig
+from alphago.workers.launch import open_pool
 
 TOP = 5
 NO_MOVE = -2
@@ -134,14 +134,7 @@ def _opinions(player: Player, sample: Sample) -> tuple[NDArray[np.intp], NDArray
 
 def _only_game(sample: Sample) -> Game:
     source, number = sample.source, sample.games[0]
-    setup, start = source.table.setup[number], source.starts[number]
-    moves = from_actions(
-        source.table.actions[start : start + setup + source.plies[sample.indices[0]]]
-    )
-    game = Game(source.table.size, float(source.komi[number]))
-    game.set_up(*([point for owner, point in moves[:setup] if owner == side] for side in Colour))
-    for colour, point in moves[setup:]:
-        game.play(point, colour, superko=False)
+    game = source.table.game(number, source.plies[sample.indices[0]], float(source.komi[number]))
     game.to_play = Colour(sample.colours()[0])
     return game
 

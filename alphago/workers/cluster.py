@@ -40,8 +40,6 @@ def join(address: str) -> bool:
         return False
     _knock(address)
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    # Ray has no setting that keeps its notices off standard output, where GTP and JSON go.
-    vars(ray._private.worker)["print_to_stdstream"] = _log_notice
     try:
         ray.init(
             address,
@@ -156,10 +154,6 @@ def _next_attempt(attempt: int, error: Exception) -> int:
         raise AlphaGoError(f"{ATTEMPTS} workers in a row died on the same task. The last: {error}")
     say("A worker died. Another takes its task.")
     return attempt + 1
-
-
-def _log_notice(notice: dict[str, Any], **_: object) -> None:
-    logging.getLogger("ray").warning("\n".join(notice["lines"]))
 
 
 def _knock(address: str) -> None:

@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from alphago.workers.sharing import Shared
 
-__all__ = ["ATTEMPTS", "ONE_THREAD", "Pool", "Shared", "cores", "open_pool"]
+__all__ = ["ATTEMPTS", "ONE_THREAD", "Pool", "Shared", "cores"]
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -56,24 +55,3 @@ class Pool:
 
     def close(self) -> None:
         """Stop the workers."""
-
-
-@contextmanager
-def open_pool(workers: int | None = None, ray: str | None = None) -> Iterator[Pool]:
-    """Open a pool on this machine, or on the Ray cluster at the address `ray`.
-
-    There is a worker for each core unless `workers` is given. One local worker is this process.
-    """
-    pool: Pool
-    if ray is not None:
-        from alphago.workers.cluster import ClusterPool
-
-        pool = ClusterPool(ray, workers)
-    elif (workers := workers or cores()) > 1:
-        from alphago.workers.local import LocalPool
-
-        pool = LocalPool(workers)
-    else:
-        pool = Pool()
-    with closing(pool):
-        yield pool

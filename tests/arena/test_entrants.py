@@ -14,7 +14,7 @@ from alphago.run.folder import Run
 def write_network(path, seed, **heads):
     import torch
 
-    from alphago.networks.architectures import build_network
+    from alphago.networks.network import build_network
 
     torch.manual_seed(seed)
     description = Description("residual", 5, blocks=1, channels=16, **heads or {"has_policy": True})

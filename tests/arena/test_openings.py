@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from alphago import AlphaGoError
 from alphago.arena.conditions import Conditions, parse_clock, write_clock
 from alphago.arena.openings import choose_openings, seeded_openings
-from alphago.search.clock import Clock
+from alphago.go.clock import Clock
 
 
 def images_of(stones):

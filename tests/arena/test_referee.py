@@ -6,7 +6,7 @@ from engines import eventually, scripted
 
 from alphago import Choice, Colour, Game, Player, load_player
 from alphago.arena.referee import Referee, Seat
-from alphago.search.clock import Clock
+from alphago.go.clock import Clock
 
 
 class Acting(Player):
@@ -72,16 +72,11 @@ def test_our_own_player_forfeits_with_its_traceback():
     assert "ZeroDivisionError" in forfeit.reason
 
 
-def test_our_own_player_is_stopped_when_it_hangs():
-    threads = []
-
-    def spin(game):
-        threads.append(threading.current_thread())
-        while True:
-            pass
-
-    assert play(Acting(spin), timeout=0.2).forfeit.cause == "hang"
-    assert eventually(lambda: not threads[0].is_alive())
+@pytest.mark.parametrize("spec", ["alphabeta,depth=50", "uct,visits=1000000000,memory=1"])
+def test_our_own_player_stops_thinking_when_it_is_closed_after_a_hang(spec):
+    before = set(threading.enumerate())
+    assert play(load_player(spec), timeout=0.2).forfeit.cause == "hang"
+    assert eventually(lambda: set(threading.enumerate()) <= before)
 
 
 def test_an_answer_after_the_forfeit_changes_nothing():

@@ -71,11 +71,16 @@ def test_any_pattern_weights_give_legal_rollouts(pairs, position):
 
 
 SETTINGS = st.fixed_dictionaries(
-    {"mix": st.sampled_from([0, 0.5, 1]), "n_thr": COUNTS, "max_bytes": st.integers(0, 10**5)},
-    optional=dict.fromkeys(
-        ["c_puct", "fpu", "beta", "pass_floor", "replies", "doubt", "rave"], NUMBERS
-    )
-    | dict.fromkeys(["uct", "network_priors"], st.booleans()),
+    {
+        "selection": st.builds(core.Puct, NUMBERS, NUMBERS)
+        | st.builds(core.Ucb1, NUMBERS, NUMBERS),
+        "mix": st.sampled_from([0, 0.5, 1]),
+        "beta": st.just(1) | NUMBERS,
+        "network_priors": st.booleans(),
+        "max_bytes": st.integers(0, 10**5),
+    }
+    | dict.fromkeys(["n_vl", "n_thr"], COUNTS)
+    | dict.fromkeys(["replies", "lcb"], NUMBERS)
 )
 STEPS = st.sampled_from(["plan", "gather", "gather", "answer", "answer", "abandon", "advance"])
 
@@ -131,7 +136,7 @@ def test_the_kernel_takes_any_board_and_refuses_misshapen_weights(position, chan
         outputs = core.ResidualNetwork(position.size, tensors).evaluate(
             planes, np.zeros(1, np.float32)
         )
-        assert all(np.isfinite(output).all() for output in outputs)
+        assert all(np.isfinite(output).all() for output in outputs.values())
 
 
 @pytest.mark.skipif(not core.processor_has_avx2(), reason="the layer needs AVX2")

@@ -3,13 +3,13 @@ from itertools import cycle
 import numpy as np
 import pytest
 from diagrams import diagram
+from trees import small_tree
 
 from alphago import Colour, Game
-from alphago.core import Batch, Position, SearchSettings, Tree
+from alphago.core import Batch, Position
 from alphago.go.game import position_of
 from alphago.go.vertex import to_vertex
 from alphago.networks.evaluator import Evaluation, Evaluator
-from alphago.networks.patterns import uniform_rollout
 from alphago.search.mcts import analysis_of, run_search
 
 
@@ -24,10 +24,6 @@ class StoneCounter(Evaluator):
         stones = ((words & 1) - (words >> 1 & 1)).astype(np.float32)
         logits = np.zeros((len(planes), stones.shape[1] + 1), np.float32)
         return Evaluation(logits, np.tanh((stones.sum(1) + komi) / 4), stones)
-
-
-def planted(position, seed=0, **settings):
-    return Tree(position, SearchSettings(**settings), None, uniform_rollout(), seed)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -47,7 +43,7 @@ def test_either_colour_finds_the_one_winning_move(mix, colour, threads):
         """,
         to_play=colour,
     )
-    tree = planted(position_of(game), mix=mix)
+    tree = small_tree(position_of(game), mix=mix)
     run_search(tree, StoneCounter(), 300, threads=threads)
     assert to_vertex(tree.best_move(), 7) == "D4"
     assert tree.report().moves[0].q > 0.5
@@ -58,7 +54,7 @@ def test_either_colour_finds_the_one_winning_move(mix, colour, threads):
 def test_virtual_loss_spreads_a_batch_and_leaves_no_trace(colour):
     position = Position(5)
     position.to_play = colour
-    tree, batch = planted(position, mix=0), Batch()
+    tree, batch = small_tree(position, mix=0), Batch()
     run_search(tree, StoneCounter(), 1)
     tree.plan(8)
     assert batch.gather([tree], 8) == 8
@@ -67,7 +63,7 @@ def test_virtual_loss_spreads_a_batch_and_leaves_no_trace(colour):
 
 
 def test_q_mixes_the_two_statistics_by_lambda():
-    tree = planted(Position(5, 0.5), mix=0.25)
+    tree = small_tree(Position(5, 0.5), mix=0.25)
     run_search(tree, StoneCounter(), 200)
     root = tree.report()
     assert root.value != root.rollout
@@ -88,13 +84,13 @@ def test_priors_are_turned_back_from_the_random_symmetry():
         . . . .
     """)
     for seed in range(24):
-        tree = planted(position_of(game), seed, mix=0)
+        tree = small_tree(position_of(game), seed, mix=0)
         run_search(tree, LikesTheLastLiberty(), 1)
         assert to_vertex(tree.best_move(), 4) == "B4"
 
 
 def test_a_node_has_priors_before_the_network_answers():
-    tree, batch = planted(Position(5), mix=0.5), Batch()
+    tree, batch = small_tree(Position(5), mix=0.5), Batch()
     tree.plan(10)
     assert batch.gather([tree], 10) == 10
     assert sum(move.visits for move in tree.report().moves) == 9
@@ -103,8 +99,8 @@ def test_a_node_has_priors_before_the_network_answers():
 
 def test_n_thr_sets_the_rollouts_for_each_evaluation():
     eager, patient = StoneCounter(), StoneCounter()
-    run_search(planted(Position(7, 7.5), n_thr=0), eager, 300)
-    run_search(planted(Position(7, 7.5), n_thr=5), patient, 300)
+    run_search(small_tree(Position(7, 7.5), n_thr=0), eager, 300)
+    run_search(small_tree(Position(7, 7.5), n_thr=5), patient, 300)
     assert 0 < patient.calls <= 300 / 6 + 1 < eager.calls / 2
 
 
@@ -113,14 +109,14 @@ def test_two_passes_end_the_game_and_it_is_counted(komi, q):
     game = Game(5, komi)
     game.play("C3")
     game.play("pass")
-    tree = planted(position_of(game), mix=0)
+    tree = small_tree(position_of(game), mix=0)
     run_search(tree, StoneCounter(), 200)
     [passing] = [move for move in tree.report().moves if move.move == -1]
     assert passing.q == q
 
 
 def test_the_subtree_of_the_move_played_is_kept():
-    tree = planted(Position(5), mix=0)
+    tree = small_tree(Position(5), mix=0)
     run_search(tree, StoneCounter(), 300)
     best, before = tree.report().moves[0], tree.bytes
     tree.advance(best.move)
@@ -129,7 +125,7 @@ def test_the_subtree_of_the_move_played_is_kept():
 
 
 def test_the_tree_stops_growing_at_its_cap_and_still_makes_every_visit():
-    tree = planted(Position(9), mix=0, max_bytes=100_000)
+    tree = small_tree(Position(9), mix=0, memory=100_000 / 2**20)
     run_search(tree, StoneCounter(), 3000)
     assert tree.report().visits == 3000
     assert 90_000 < tree.bytes < 120_000
@@ -137,7 +133,7 @@ def test_the_tree_stops_growing_at_its_cap_and_still_makes_every_visit():
 
 def test_a_seed_gives_the_same_search():
     def visits(seed):
-        tree = planted(Position(7, 7.5), seed, replies=0.5)
+        tree = small_tree(Position(7, 7.5), seed, replies=0.5)
         run_search(tree, StoneCounter(), 300)
         return [(move.move, move.visits, move.q) for move in tree.report().moves]
 
@@ -149,7 +145,7 @@ def test_an_evaluator_that_fails_leaves_the_tree_usable():
         raise RuntimeError("out of memory")
 
     broken.batch = 4
-    tree = planted(Position(5), mix=0)
+    tree = small_tree(Position(5), mix=0)
     with pytest.raises(RuntimeError):
         run_search(tree, broken, 50, threads=2)
     run_search(tree, StoneCounter(), 50)
@@ -157,7 +153,7 @@ def test_an_evaluator_that_fails_leaves_the_tree_usable():
 
 
 def test_the_tree_cannot_move_while_a_batch_holds_its_leaves():
-    tree, batch = planted(Position(5), mix=0), Batch()
+    tree, batch = small_tree(Position(5), mix=0), Batch()
     tree.plan(1)
     batch.gather([tree], 1)
     with pytest.raises(ValueError, match="under way"):
@@ -166,30 +162,31 @@ def test_the_tree_cannot_move_while_a_batch_holds_its_leaves():
         batch.answer(np.zeros((1, 5), np.float32), np.zeros(1, np.float32))
 
 
-def searched_for_the_centre(centre_logit, noise, doubt):
+def searched_for_the_centre(centre_logit, noise, lcb):
     """The centre is the best move. Visits follow the priors, where each corner has the logit 9."""
     errors = cycle([noise, -noise])
 
     class PrefersCorners(StoneCounter):
         def __call__(self, planes, komi):
-            logits, _, stones = super().__call__(planes, komi)
+            answer = super().__call__(planes, komi)
+            logits, stones = answer.logits, answer.ownership
             logits[:, [0, 4, 20, 24]], logits[:, 12] = 9, centre_logit
             is_blacks = stones[0, 12] * komi[0] < 0
             error = next(errors) if is_blacks else 0
             return Evaluation(logits, stones[:, 12] * (0.3 + error), stones)
 
-    tree = planted(Position(5, 7.5), mix=0, c_puct=100, doubt=doubt)
+    tree = small_tree(Position(5, 7.5), mix=0, c_puct=100, lcb=lcb)
     run_search(tree, PrefersCorners(), 200, batch=1)
     return tree
 
 
 @pytest.mark.parametrize(
-    ("logit", "noise", "doubt", "is_played"),
+    ("logit", "noise", "lcb", "is_played"),
     [(8.3, 0, 9, True), (8.3, 0, 0, False), (8.3, 0.7, 9, False), (6.5, 0, 1, False)],
     ids=["proven better", "by visits alone", "values that scatter", "too few visits"],
 )
-def test_a_less_visited_move_is_played_once_it_has_proven_better(logit, noise, doubt, is_played):
-    tree = searched_for_the_centre(logit, noise, doubt)
+def test_a_less_visited_move_is_played_once_it_has_proven_better(logit, noise, lcb, is_played):
+    tree = searched_for_the_centre(logit, noise, lcb)
     moves = tree.report().moves
     centre = max(moves, key=lambda move: move.q)
     assert centre.move == 12

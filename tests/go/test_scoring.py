@@ -3,7 +3,7 @@ import pytest
 from diagrams import diagram
 
 from alphago import Colour, Game, load_player
-from alphago.go.scoring import Status, count, dead_stones, final_score, ownership, result_of
+from alphago.go.scoring import Status, count, final_score, ownership, result_of
 
 INVADED = """
     . . . X O . .
@@ -18,7 +18,7 @@ INVADED = """
 
 def test_dead_stones_are_taken_off_before_the_count():
     game = diagram(INVADED, komi=6.5)
-    assert dead_stones(game) == ["B6", "F2"]
+    assert count(game).stones(Status.DEAD) == ["B6", "F2"]
     assert final_score(game) == 28 - 21 - 6.5
 
 
@@ -56,7 +56,7 @@ def test_a_group_that_can_be_reduced_to_one_eye_is_dead():
         O O O O O O O
         . O . O . O .
     """)
-    assert dead_stones(game) == ["E7", "A6", "B6", "C6", "D6", "E6"]
+    assert count(game).stones(Status.DEAD) == ["E7", "A6", "B6", "C6", "D6", "E6"]
 
 
 def test_a_full_size_board_with_loose_territories():
@@ -65,7 +65,7 @@ def test_a_full_size_board_with_loose_territories():
         black=[f"K{row}" for row in range(1, 20)] + ["D4", "D10", "D16", "T1", "S16"],
         white=[f"L{row}" for row in range(1, 20)] + ["Q4", "R16", "Q10", "S15", "S17", "A19"],
     )
-    assert dead_stones(game) == ["A19", "S16", "T1"]
+    assert count(game).stones(Status.DEAD) == ["A19", "S16", "T1"]
     assert final_score(game) == 19 - 7.5
 
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from alphago import AlphaGoError, __version__, load_player
+from alphago.go.clock import Clock
 from alphago.gtp.commands import COMMANDS
 from alphago.gtp.session import serve
-from alphago.search.clock import Clock
 
 DEAD_STONE = "boardsize 5\nkomi 0.5\n" + "".join(
     f"play {colour} {vertex}\n"

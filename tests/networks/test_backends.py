@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -6,13 +6,12 @@ import torch
 
 from alphago import AlphaGoError
 from alphago.core import Position, encode, longest_game, processor_has_avx2
-from alphago.networks.architectures import build_network
 from alphago.networks.backends import open_evaluator
 from alphago.networks.cache import Cached
 from alphago.networks.ensemble import evaluate_positions
-from alphago.networks.network import as_tensor
+from alphago.networks.network import as_tensor, build_network
 from alphago.networks.weights import Description, read_weights, write_tensors, write_weights
-from alphago.players.lockstep import play_in_step
+from alphago.search.lockstep import play_in_step
 
 needs_avx2 = pytest.mark.skipif(not processor_has_avx2(), reason="the int16 kernel needs AVX2")
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
@@ -40,7 +39,7 @@ def some_inputs(size):
 
 
 def assert_close(answer, reference, tolerance):
-    for got, wanted in zip(answer, reference, strict=True):
+    for got, wanted in zip(astuple(answer), astuple(reference), strict=True):
         np.testing.assert_allclose(got, wanted, atol=tolerance * max(np.abs(wanted).max(), 0.1))
 
 
@@ -57,7 +56,7 @@ def test_the_int16_kernel_agrees_with_fp32(size):
 def test_avx512_gives_the_very_answers_of_avx2(size, with_and_without_avx512):
     evaluator, inputs = open_evaluator(some_weights(), size, "cpu"), some_inputs(size)
     wide, narrow = with_and_without_avx512(lambda: evaluator(*inputs))
-    assert all(map(np.array_equal, wide, narrow))
+    assert all(map(np.array_equal, astuple(wide), astuple(narrow)))
 
 
 @needs_avx2
@@ -72,7 +71,7 @@ def test_folding_changes_nothing():
     weights, (planes, komi) = some_weights(), some_inputs(9)
     unfolded = build_network(RESIDUAL, weights.tensors)(as_tensor(planes), torch.from_numpy(komi))
     folded = open_evaluator(weights, 9, "cpu", "fp32")(planes, komi)
-    np.testing.assert_allclose(folded.logits, unfolded.logits.detach(), atol=1e-4)
+    np.testing.assert_allclose(folded.logits, unfolded["policy"].detach(), atol=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +108,7 @@ def test_the_paper_networks_have_the_papers_layers():
     assert (
         sum(p.numel() for p in value.parameters()) == 49 * 25 * 192 + tower + 193 + 362 * 256 + 257
     )
-    with pytest.raises(AlphaGoError, match="only on the 19×19"):
+    with pytest.raises(AlphaGoError, match="only on the board that it was trained on, 19×19"):
         open_evaluator(policy.weights(), 9)
 
 

@@ -1,23 +1,24 @@
 import numpy as np
 import pytest
-from alphago.selfplay.search import play
-from alphago.train.inputs import read_splits
-from alphago.train.zero import read_window, train
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from tiny_runs import random_games
 from zero_runs import flat, tiny_run
 
 from alphago import Game, load_player
+from alphago.datasets.build import build_dataset
+from alphago.datasets.table import Split
 from alphago.errors import AlphaGoError
 from alphago.networks.backends import open_evaluator
 from alphago.networks.ensemble import evaluate_positions
-from alphago.networks.lineage import Lineage, first_weights
+from alphago.networks.starting import first_generation
 from alphago.networks.weights import read_weights, write_weights
 from alphago.pipeline import zero
 from alphago.pipeline.zero import run_loop
-from alphago.records.build import build_dataset
-from alphago.records.table import Split
+from alphago.run.generations import Generations
 from alphago.run.stages import WEIGHTS
+from alphago.selfplay.search import play
+from alphago.train.inputs import read_splits
+from alphago.train.zero import begin, read_window, train
 
 
 def best_weights(run):
@@ -51,7 +52,7 @@ def test_an_interrupted_loop_goes_on_to_the_same_weights(tmp_path, monkeypatch):
         patch.setattr(zero, "judge", interrupt)
         with pytest.raises(KeyboardInterrupt):
             run_loop(broken, workers=1)
-    assert np.array_equal(best_weights(broken), flat(first_weights(broken)))
+    assert np.array_equal(best_weights(broken), flat(first_generation(broken)))
     summary = run_loop(broken, workers=1)
     assert np.array_equal(best_weights(broken), best_weights(whole))
     assert run_loop(broken, workers=1) == summary
@@ -60,8 +61,8 @@ def test_an_interrupted_loop_goes_on_to_the_same_weights(tmp_path, monkeypatch):
 def test_a_generation_that_fails_the_gate_does_not_play(tmp_path):
     run = tiny_run(tmp_path, "zero.gate=0.9", "zero.match_games=12", "zero.rate=1e-9")
     assert run_loop(run, workers=1)["best"] == 0
-    assert np.array_equal(best_weights(run), flat(first_weights(run)))
-    assert [len(generation.match) for generation in Lineage(run).generations()] == [0, 12, 12]
+    assert np.array_equal(best_weights(run), flat(first_generation(run)))
+    assert [len(generation.match) for generation in Generations(run).all()] == [0, 12, 12]
 
 
 def test_a_round_by_hand_makes_one_generation_from_new_games_only(tmp_path):
@@ -83,13 +84,13 @@ def test_the_window_is_the_latest_share_and_at_least_what_is_new(tmp_path):
 
 
 def test_the_loop_can_start_from_a_supervised_run(tmp_path):
-    teacher = first_weights(tiny_run(tmp_path / "teacher", "seed=5", "size=7"))
+    teacher = first_generation(tiny_run(tmp_path / "teacher", "seed=5", "size=7"))
     write_weights(tmp_path / "teacher/policy" / WEIGHTS, teacher)
     run = tiny_run(tmp_path / "pupil", f"zero.start={tmp_path / 'teacher'}")
-    Lineage(run).begin()
+    begin(run)
     assert np.array_equal(best_weights(run), flat(teacher))
     with pytest.raises(AlphaGoError, match="holds no policy"):
-        first_weights(tiny_run(tmp_path / "orphan", f"zero.start={tmp_path}"))
+        first_generation(tiny_run(tmp_path / "orphan", f"zero.start={tmp_path}"))
 
 
 def test_expert_games_teach_their_moves_beside_the_search(tmp_path):

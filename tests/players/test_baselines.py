@@ -1,4 +1,5 @@
 import math
+from threading import Event
 
 import pytest
 from diagrams import diagram
@@ -37,7 +38,7 @@ def minimax(game, depth):
 def test_alphabeta_agrees_with_plain_minimax(depth, seed):
     game = self_play("random", seed, size=4, moves=5 + seed)
     best = minimax(game, depth)
-    assert negamax(position_of(game), depth, -math.inf, math.inf) == game.to_play * best
+    assert negamax(position_of(game), depth, -math.inf, math.inf, Event()) == game.to_play * best
     move = load_player(f"alphabeta,depth={depth}").choose(game).move
     assert minimax(after(game, move), depth - 1) == best
 

@@ -2,7 +2,7 @@ import pytest
 from engines import GNUGO, commands, needs_gnugo, needs_proc, scripted, survivors
 
 from alphago import Game, load_player
-from alphago.search.clock import Clock
+from alphago.go.clock import Clock
 
 
 def test_only_new_moves_are_sent_until_the_game_takes_another_course(tmp_path):

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from alphago import AlphaGoError, Game, load_player
-from alphago.players.sources import files_of, find_source
+from alphago.networks.sources import files_of, find_source
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_variant_computes_only_what_it_uses(trained, keys, network, value, rol
     player = load_player(f"search:{trained},visits=30,{keys}")
     analysis = player.analyze(Game(5))
     assert analysis.visits == 30
-    assert (player.evaluator(5) is not None) == network
+    assert (player.searcher(5).evaluator is not None) == network
     assert (analysis.value_rate is not None, analysis.rollout_rate is not None) == (value, rollouts)
 
 

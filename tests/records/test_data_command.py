@@ -3,10 +3,11 @@ import json
 import numpy as np
 from sample_records import FORMS, alphago_data, random_game, random_sgf
 
-from alphago.go.game import Game, to_actions
-from alphago.records.shards import write_shard
+from alphago.datasets.actions import pack
+from alphago.datasets.shards import write_shard
+from alphago.datasets.table import GameTable
+from alphago.go.game import Game, to_rows
 from alphago.records.sources import read_records
-from alphago.records.table import GameTable
 
 
 def test_show_draws_the_board_and_says_what_was_understood():
@@ -44,7 +45,7 @@ def test_export_writes_a_file_for_each_search_game(tmp_path):
     games = [counted, random_game(1)]
     table = GameTable(
         9,
-        actions=to_actions(move for game in games for move in game.moves),
+        actions=pack(*to_rows([move for game in games for move in game.moves]).T),
         lengths=np.array([len(game.moves) for game in games], np.int32),
         setup=np.zeros(2, np.int32),
         komi=np.full(2, 7.5, np.float32),

@@ -14,24 +14,18 @@ ARCHIVE = tarred({f"games/{seed}.sgf": random_sgf(seed) for seed in range(20)})
 
 
 class Handler(BaseHTTPRequestHandler):
-    """Serves `server.content`, after acting out each of `server.faults`: a status, or "drop"."""
+    """Serves `server.content`, or acts out `server.fault`: a status, or "drop"."""
 
     def do_GET(self):
         server = self.server
-        server.ranges.append(self.headers["Range"])
-        fault = server.faults.pop(0) if server.faults else None
-        if isinstance(fault, int):
-            self.send_error(fault)
+        server.requests += 1
+        if isinstance(server.fault, int):
+            self.send_error(server.fault)
             return
-        etag, start = f'"{len(server.content)}"', 0
-        if server.resumes and self.headers["If-Range"] == etag:
-            start = int(self.headers["Range"].removeprefix("bytes=").rstrip("-"))
-        body = server.content[start:]
-        self.send_response(206 if start else 200)
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("ETag", etag)
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(server.content)))
         self.end_headers()
-        self.wfile.write(body[:100] if fault == "drop" else body)
+        self.wfile.write(server.content[:100] if server.fault == "drop" else server.content)
 
     def log_message(self, *_):
         pass
@@ -41,7 +35,7 @@ class Handler(BaseHTTPRequestHandler):
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.content, server.faults, server.ranges, server.resumes = ARCHIVE, [], [], True
+        server.content, server.fault, server.requests = ARCHIVE, None, 0
         server.url = f"http://127.0.0.1:{server.server_port}/games"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -50,7 +44,7 @@ def server(monkeypatch):
 
 @pytest.fixture
 def fetch(server, tmp_path):
-    return lambda size=19: download(replace(COLLECTIONS[size], url=server.url), tmp_path, pause=0)
+    return lambda size=19: download(replace(COLLECTIONS[size], url=server.url), tmp_path)
 
 
 def test_the_command_gives_credit_and_prints_the_path(server, tmp_path):
@@ -61,33 +55,19 @@ def test_the_command_gives_credit_and_prints_the_path(server, tmp_path):
 
 def test_what_is_here_already_is_not_fetched(server, fetch):
     assert fetch().read_bytes() == fetch().read_bytes() == ARCHIVE
-    assert len(server.ranges) == 1
+    assert server.requests == 1
 
 
-@pytest.mark.parametrize("resumes", [True, False])
-def test_a_broken_transfer_is_retried_from_where_it_stopped(server, fetch, resumes):
-    server.faults, server.resumes = [503, "drop", "drop"], resumes
+@pytest.mark.parametrize(("fault", "cause"), [(404, "404"), (503, "503"), ("drop", "incomplete")])
+def test_a_failed_transfer_leaves_nothing_and_can_be_run_again(
+    server, fetch, tmp_path, fault, cause
+):
+    server.fault = fault
+    with pytest.raises(AlphaGoError, match=cause):
+        fetch()
+    assert list(tmp_path.iterdir()) == []
+    server.fault = None
     assert fetch().read_bytes() == ARCHIVE
-    assert server.ranges == [None, None, "bytes=100-", "bytes=200-" if resumes else "bytes=100-"]
-
-
-@pytest.mark.parametrize(
-    "later", [ARCHIVE, tarred({"new.sgf": random_sgf(0)})], ids=["same", "new"]
-)
-def test_a_later_call_goes_on_unless_the_archive_has_changed(server, fetch, later):
-    server.faults = ["drop", 503, 503, 503]
-    with pytest.raises(AlphaGoError, match="503"):
-        fetch()
-    server.content = later
-    assert fetch().read_bytes() == later
-    assert server.ranges[-1] == "bytes=100-"
-
-
-def test_a_missing_file_is_not_asked_for_again(server, fetch):
-    server.faults = [404]
-    with pytest.raises(AlphaGoError, match="404"):
-        fetch()
-    assert len(server.ranges) == 1
 
 
 @pytest.mark.parametrize(

@@ -74,6 +74,14 @@ def test_a_setting_that_would_spoil_finished_work_is_refused(run_folder):
     assert Run.open(run_folder).config.network.channels == 16
 
 
+def test_a_released_key_is_another_name_for_todays(tmp_path):
+    (tmp_path / "mine.toml").write_text("search.doubt = 3")
+    Run.open(tmp_path / "run", str(tmp_path / "mine.toml"), ["zero.horizon=0.5"]).save()
+    config = Run.open(tmp_path / "run", "demo", ["search.lcb=1", "search.doubt=4"]).config
+    assert (config.search.lcb, config.zero.td_lambda) == (4, 0.5)
+    assert Run.open(tmp_path / "run", None, ["search.lcb=1"]).config.search.lcb == 1
+
+
 def test_a_run_from_a_newer_release_is_refused(tmp_path):
     (tmp_path / "config.toml").write_text("version = 99")
     with pytest.raises(AlphaGoError, match=r"config\.toml has format version 99"):

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from alphago import Game, load_player
+from alphago.datasets.shards import read_shards, shard_paths
 from alphago.go.game import position_of
-from alphago.networks.lineage import Lineage
-from alphago.pipeline.stages import selfplay, train
-from alphago.records.shards import read_shards, shard_paths
+from alphago.pipeline.stages import run_stage
 from alphago.run.folder import Run
+from alphago.run.generations import Generations
 
 SAMPLES = sorted(Path(__file__).parent.glob("version-*"))
 
@@ -29,7 +29,8 @@ def test_datasets_open_whole(stored):
     for stage, sums in expected["datasets"].items():
         arrays = read_shards(shard_paths(folder / stage)).arrays()
         found = {name: np.abs(x.astype(float)).sum() for name, x in arrays.items()}
-        assert found == pytest.approx(sums)
+        named = {name.replace("doubters", "would_resign"): total for name, total in sums.items()}
+        assert found == pytest.approx(named)
 
 
 def test_weights_give_the_same_answers(stored):
@@ -44,7 +45,7 @@ def test_weights_give_the_same_answers(stored):
 def test_the_run_goes_on_from_where_it_was(stored, capsys):
     run = Run.open(stored[0], None, ["policy.steps=13"])
     assert not run.stale_inputs("value")
-    assert train(run, "policy")["steps"] == 13
+    assert run_stage(run, "policy")["steps"] == 13
     assert "from step 12" in capsys.readouterr().err
-    assert selfplay(run, "value", games=31, workers=1) == {"games": 31}
-    assert Lineage(run).generations()[-1].number == 1
+    assert run_stage(run, "selfplay", games=31, workers=1) == {"games": 31}
+    assert Generations(run).all()[-1].number == 1

@@ -4,9 +4,9 @@ from diagrams import diagram
 from zero_runs import tiny_run
 
 from alphago import Colour, Game, load_player
-from alphago.networks.lineage import Lineage
 from alphago.networks.weights import Description, Weights, write_weights
 from alphago.run.stages import WEIGHTS
+from alphago.train.zero import begin
 
 NO_PATTERNS = {"keys": np.empty(0, np.uint64)} | dict.fromkeys(("rollout", "tree"), np.empty(0))
 
@@ -15,7 +15,7 @@ NO_PATTERNS = {"keys": np.empty(0, np.uint64)} | dict.fromkeys(("rollout", "tree
 @sealed
 def test_actors_evaluate_the_leaves_and_losing_them_loses_no_game(tmp_path):
     run = tiny_run(tmp_path)
-    Lineage(run).begin()
+    begin(run)
     write_weights(run.folder("rollout") / WEIGHTS, Weights(Description("patterns", 5), NO_PATTERNS))
     won_by_black = """
         . X . X .
@@ -31,7 +31,7 @@ def test_actors_evaluate_the_leaves_and_losing_them_loses_no_game(tmp_path):
         for colour in (Colour.BLACK, Colour.WHITE):
             analysis = player.analyze(diagram(won_by_black, to_play=colour, komi=0.5))
             assert colour * (2 * analysis.rollout_rate - 1) > 0.6
-        master = player.master(5)
+        master = player.masters[5]
         assert master.remote_leaves > 20
 
         def lose_a_node_midway(analysis):

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from alphago import Game, load_player
+from alphago.go.clock import Clock
 from alphago.search import timing
-from alphago.search.clock import Clock
 from alphago.search.timing import Allowance, Timer, allowance
 
 LAG = 0.01

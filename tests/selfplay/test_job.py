@@ -4,8 +4,7 @@ from pathlib import Path
 
 import chores
 import pytest
-from alphago.selfplay.job import run_job
-from chores import logged, stored, wait_until
+from chores import logged, run_job, stored, wait_until
 
 
 def arguments(home, games, *, workers=1, minutes=0, gated_from=0):
@@ -35,7 +34,7 @@ def start(tmp_path):
         (tmp_path / "gate").touch()
         driver = chores.start_python(
             "import chores, signal; from pathlib import PosixPath\n"
-            "from alphago.selfplay.job import run_job\n"
+            "from chores import run_job\n"
             "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
             f"run_job(play=chores.play_nothing, **{arguments(tmp_path, games, gated_from=8)})",
             stderr=subprocess.PIPE,
@@ -74,7 +73,7 @@ def test_the_time_budget_carries_over(tmp_path):
 def test_a_second_invocation_joins_in_and_no_game_is_played_twice(tmp_path, start):
     first = start(40)
     second = chores.start_python(
-        "import chores; from pathlib import PosixPath; from alphago.selfplay.job import run_job\n"
+        "import chores; from pathlib import PosixPath; from chores import run_job\n"
         f"held = run_job(play=chores.play_nothing, **{arguments(tmp_path, 40, gated_from=99)})\n"
         "assert held == 40"
     )

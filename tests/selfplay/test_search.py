@@ -1,17 +1,18 @@
 import numpy as np
 import pytest
-from alphago.selfplay.search import play
-from alphago.selfplay.search_games import returns
 from zero_runs import tiny_run
 
+from alphago.datasets.actions import unpack
+from alphago.datasets.positions import Positions
+from alphago.datasets.shards import read_shards, shard_paths
 from alphago.errors import AlphaGoError
-from alphago.go.game import Game, from_actions, position_of
-from alphago.networks.lineage import first_weights
+from alphago.go.game import Game, position_of
 from alphago.networks.planes import legal
+from alphago.networks.starting import first_generation
 from alphago.networks.weights import write_weights
-from alphago.records.positions import Positions
-from alphago.records.shards import read_shards, shard_paths
 from alphago.run.stages import WEIGHTS
+from alphago.selfplay.search import play
+from alphago.selfplay.search_games import td_returns
 
 
 def games_of(run, games=12, workers=1):
@@ -24,16 +25,16 @@ def test_games_are_legal_and_finished_and_teach_only_legal_moves(tmp_path, root)
     table = games_of(tiny_run(tmp_path, f"zero.root={root}", "zero.resign=-0.1"))
     for i, actions in enumerate(np.split(table.actions, table.starts[1:])):
         game = Game(5, float(table.komi[i]))
-        for move in from_actions(actions):
-            game.play(move.point)
+        for point in unpack(actions)[1]:
+            game.play(point)
         assert game.is_over
         assert table.result[i] == np.sign(game.score())
         assert (table.owners[i] == position_of(game).owners().ravel()).all()
 
     positions = Positions(table)
     sample = positions.draw(np.arange(len(positions)), np.random.default_rng(0))
-    assert sample.targets().sum(1) == pytest.approx(1, abs=0.01)
-    assert not sample.targets()[:, :-1][~legal(sample.encode()[0])].any()
+    assert sample.policies().sum(1) == pytest.approx(1, abs=0.01)
+    assert not sample.policies()[:, :-1][~legal(sample.inputs[0])].any()
 
 
 def test_a_game_depends_on_its_number_and_not_on_who_plays_it(tmp_path):
@@ -47,7 +48,7 @@ def test_after_the_opening_the_move_is_the_best_that_was_tried_whatever_the_nois
     tries_all = ["zero.gumbel_moves=26", "zero.visits=27", "zero.gumbel_scale=0.01"]
     positions = Positions(games_of(tiny_run(tmp_path, "zero.opening=0", *tries_all), games=2))
     sample = positions.draw(np.arange(len(positions)))
-    targets = sample.targets()
+    targets = sample.policies()
     assert np.array_equal(targets[np.arange(len(targets)), sample.moves()], targets.max(1))
 
 
@@ -61,26 +62,26 @@ def test_a_decided_game_is_finished_without_search_unless_it_plays_on(tmp_path):
     hasty = games_of(tiny_run(tmp_path / "a", *lopsided, "zero.play_on=0"))
     patient = games_of(tiny_run(tmp_path / "b", *lopsided, "zero.play_on=1"))
     assert (hasty.kept < hasty.lengths).any()
-    assert not hasty.doubters.any()
+    assert not hasty.would_resign.any()
     assert (patient.kept == patient.lengths).all()
-    assert patient.doubters.any()
+    assert patient.would_resign.any()
 
 
-def test_with_a_horizon_of_one_the_value_target_is_the_movers_result(tmp_path):
-    table = games_of(tiny_run(tmp_path, "zero.horizon=1"))
+def test_with_a_lambda_of_one_the_value_target_is_the_movers_result(tmp_path):
+    table = games_of(tiny_run(tmp_path, "zero.td_lambda=1"))
     positions = Positions(table)
     assert np.array_equal(table.values, positions.draw(np.arange(len(positions))).results())
 
 
-def test_returns_blend_each_outlook_with_those_after_it():
-    assert returns([0.0, 0.5], result=1, horizon=0.5) == [0.375, 0.75]
+def test_returns_blend_each_root_value_with_those_after_it():
+    assert td_returns([0.0, 0.5], result=1, td_lambda=0.5) == [0.375, 0.75]
 
 
 def test_a_supervised_run_plays_once_it_has_networks(tmp_path):
     run = tiny_run(tmp_path, "method=supervised")
     with pytest.raises(AlphaGoError, match="alphago train policy"):
         play(run, 2, workers=1)
-    weights = first_weights(run)
+    weights = first_generation(run)
     run.save()
     for stage in ("policy", "value"):
         write_weights(run.folder(stage) / WEIGHTS, weights)

@@ -1,15 +1,15 @@
 from dataclasses import replace
 
 import numpy as np
-from alphago.selfplay.value import Recipe, largest_u, play_games
 
 from alphago.core import Position, longest_game
+from alphago.datasets.positions import Positions
+from alphago.datasets.shards import read_shards, shard_paths
 from alphago.networks.evaluator import Evaluation
 from alphago.networks.weights import read_weights
-from alphago.players.lockstep import play_in_step
-from alphago.records.positions import Positions
-from alphago.records.shards import read_shards, shard_paths
 from alphago.run.folder import Run
+from alphago.search.lockstep import play_in_step
+from alphago.selfplay.value import Recipe, largest_u, play_games
 
 
 class Eager:
@@ -79,7 +79,7 @@ def test_results_and_ownership_are_the_movers_and_turn_with_the_board(trained):
     )
     positions = Positions(games)
     sample = positions.draw(np.arange(len(positions)), np.random.default_rng(0))
-    _, komi = sample.encode()
+    _, komi = sample.inputs
     assert np.array_equal(np.sign(sample.ownership().sum(1) + komi), sample.results())
     upright = positions.draw(sample.indices)
     rows = np.flatnonzero(upright.moves() < 25)

@@ -1,7 +1,7 @@
 import pytest
 
 from alphago import Game, load_player
-from alphago.records.table import Split
+from alphago.datasets.table import Split
 from alphago.records.writing import to_sgf
 from alphago.run.folder import Run
 from alphago.study.evaluate import evaluate

@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from alphago.cli import build_app
+from alphago.datasets.positions import Positions
+from alphago.datasets.shards import read_shards, shard_paths
 from alphago.errors import AlphaGoError
-from alphago.records.positions import Positions
-from alphago.records.shards import read_shards, shard_paths
 from alphago.run.folder import Run
 from alphago.study.experiments import EXPERIMENTS, foresight, matches, run_experiments
 from alphago.study.experiments.foresight import one_position_each, squared_errors

@@ -5,14 +5,14 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-from alphago.selfplay.search import best_searcher, play_games
-from alphago.train.policy import train
 from clusters import sealed
 from zero_runs import flat, tiny_run
 
-from alphago.networks.lineage import first_weights
+from alphago.datasets.shards import write_shard
+from alphago.networks.starting import first_generation
 from alphago.networks.weights import read_weights, write_weights
-from alphago.records.shards import write_shard
+from alphago.selfplay.search import best_searcher, play_games
+from alphago.train.policy import train
 
 TORCHRUN = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
 
@@ -23,7 +23,7 @@ def test_two_processes_train_the_same_weights_as_one_with_the_joint_batch(tmp_pa
     budget = "policy.steps=12", "policy.minutes=0", "policy.batch=32", "policy.checkpoints=1"
     descent = "policy.optimizer=sgd", "policy.schedule=halving", "policy.rate=0.05"
     one = tiny_run(tmp_path / "one", *budget, *descent, f"policy.start={start}", "device=cpu")
-    write_weights(start, first_weights(one))
+    write_weights(start, first_generation(one))
     one.save()
     games = play_games((one.config, best_searcher(one)), range(4))
     as_records = replace(games, kept=None, plies=None, targets=None, values=None)

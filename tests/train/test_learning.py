@@ -1,30 +1,32 @@
 """Each stage's loss teaches what it should."""
 
+import math
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
-from alphago.train import policy, reinforce, rollout, value, zero
-from alphago.train.inputs import read_splits, starting_network
-from alphago.train.loop import Trainer
-from alphago.train.losses import tanh_loss
-from alphago.train.optimizers import learning_rate, make_optimizers, orthogonalised
-from alphago.train.processes import Process
-from alphago.train.sparring import Sparring, learners_colour, pool_at
-from alphago.train.task import Share, Shuffled
 
 from alphago.core import Position, encode
-from alphago.networks.architectures import build_network
+from alphago.datasets.epochs import Shuffled
+from alphago.datasets.positions import Positions
+from alphago.datasets.table import Split
 from alphago.networks.backends import open_evaluator
+from alphago.networks.heads import Lookahead, Ownership, Policy, Value, tanh_loss
+from alphago.networks.network import build_network
 from alphago.networks.planes import sensible
 from alphago.networks.weights import Description, read_weights
-from alphago.records.positions import Positions
-from alphago.records.table import Split
 from alphago.run.budget import Training
-from alphago.run.config import PolicyConfig, RolloutConfig, ValueConfig
 from alphago.run.folder import Run
-from alphago.run.stages import WEIGHTS
+from alphago.run.stages import WEIGHTS, RolloutConfig
+from alphago.train import policy, reinforce, rollout, value, zero
+from alphago.train.inputs import read_splits
+from alphago.train.loop import Trainer
+from alphago.train.opponents import OpponentPool, learners_colour, pool_at
+from alphago.train.optimizers import learning_rate, make_optimizers, orthogonalised
+from alphago.train.processes import Process
+from alphago.train.task import Share
 from alphago.workers.pool import Pool
 
 ARCHITECTURES = pytest.mark.parametrize("architecture", ["residual", "paper"])
@@ -46,55 +48,76 @@ def overfit(task, folder, rate, steps=80):
     return before, task(task.on_device(arrays))
 
 
+def changed(folder, **groups):
+    """The run with other settings, which a finished run would refuse."""
+    config = Run.open(folder).config
+    groups = {name: getattr(config, name).model_copy(update=keys) for name, keys in groups.items()}
+    return Run(folder, config.model_copy(update=groups))
+
+
 @ARCHITECTURES
 def test_the_policy_overfits_one_batch(trained, tmp_path, architecture):
-    splits = read_splits(Run.open(trained), "data")
-    task = policy.Imitation(
-        network(architecture, has_policy=True), splits, PolicyConfig(batch=16), 0
-    )
+    task = policy.learner(changed(trained, network={"architecture": architecture}))
     before, after = overfit(task, tmp_path, 0.01)
     assert before["top1"] < 0.5 < 0.9 < after["top1"]
 
 
 @pytest.mark.parametrize("extra", ["lookahead", "ownership", "value"])
 def test_the_policy_learns_how_the_game_went_on_only_if_that_has_weight(trained, tmp_path, extra):
-    splits = read_splits(Run.open(trained), "data")
-
     def loss_after(weight):
         weights = {"lookahead": 0, "ownership": 0, "value": 0, extra: weight}
-        settings = PolicyConfig(batch=16, **weights)
-        task = policy.Imitation(network("residual", has_policy=True), splits, settings, 0)
+        task = policy.learner(changed(trained, policy=weights))
         return overfit(task, tmp_path, 0.01, steps=40)[1][extra]
 
     assert loss_after(5) < 0.7 * loss_after(1e-12)
 
 
 def test_owners_are_not_estimated_for_a_loss_without_weight(trained):
-    splits, settings = read_splits(Run.open(trained), "data"), PolicyConfig(batch=16, ownership=0)
-    task = policy.Imitation(network("residual", has_policy=True), splits, settings, 0)
+    task = policy.learner(changed(trained, policy={"ownership": 0}))
     arrays = task.draw(0, Share())
     assert "owners" not in arrays
     assert task(task.on_device(arrays))["loss"].isfinite()
 
 
 @pytest.mark.parametrize("weight", [0, 2])
-@pytest.mark.parametrize("stage", ["policy", "value", "zero"])
+@pytest.mark.parametrize("stage", ["policy", "value"])
 def test_ownership_that_is_not_taught_is_zero(trained, tmp_path, stage, weight):
-    run, model = Run.open(trained), network("residual", has_policy=True, has_value=True)
-    splits = read_splits(run, "data")
-    if stage == "policy":
-        task = policy.Imitation(model, splits, PolicyConfig(batch=16, ownership=weight), 0)
-    elif stage == "value":
-        config = run.config.model_copy(update={"value": ValueConfig(batch=16, ownership=weight)})
-        task = value.Valuation(Run(run.path, config), model, read_splits(run, "selfplay"))
-    else:
-        order = Shuffled(splits[Split.TRAIN], 16, 0)
-        task = zero.SearchImitation(model, order, None, weight)
-        arrays = zero.as_if_searched(order.draw(0, Share())) | {"z": np.ones(16, np.float32)}
-        task.draw = lambda *_: arrays
+    run = changed(trained, **{stage: {"ownership": weight}})
+    task = policy.learner(run) if stage == "policy" else value.learner(run, run.weights("policy"))
     overfit(task, tmp_path, 0.01, steps=5)
     batch = task.on_device(task.draw(0, Share()))
-    assert model(batch["planes"], batch["komi"]).ownership.any() == bool(weight)
+    assert task.model(batch["planes"], batch["komi"])["ownership"].any() == bool(weight)
+
+
+def test_the_loss_is_the_weighted_sum_of_the_heads(trained):
+    task = policy.learner(changed(trained, policy={"lookahead": 3, "ownership": 5, "value": 7}))
+    x = task(task.on_device(task.draw(0, Share())))
+    total = x["policy"] + 3 * x["lookahead"] + 5 * x["ownership"] + 7 * x["value"]
+    assert x["loss"].item() == pytest.approx(total.item())
+
+
+LN = math.log
+LOGITS = [[LN(1), LN(2), LN(4), LN(1)]]  # The third point is illegal, and the fourth is a pass.
+ALLOWED = [[True, True, False]]
+HALF = math.atanh(0.5)  # A chance of 3 in 4.
+
+
+@pytest.mark.parametrize(
+    ("head", "output", "targets", "loss"),
+    [
+        (Policy(), LOGITS, {"pi": [[0, 1.0, 0, 0]], "allowed": ALLOWED}, LN(2)),
+        (Policy(), LOGITS, {"pi": [[0.5, 0.5, 0, 0]], "allowed": ALLOWED}, 1.5 * LN(2)),
+        (Value(), [HALF, HALF, 9], {"z": [1, -1, math.nan]}, LN(16 / 3) / 3),
+        (zero.ValueOfSearches(), [HALF, HALF, 9], {"z": [1, -1, math.nan]}, LN(16 / 3) / 2),
+        (value.SquaredError(), [HALF, HALF, 9], {"z": [1, -1, math.nan]}, (0.25 + 2.25) / 3),
+        (Ownership(), [[HALF, 0]], {"owners": [[1.0, -1]]}, LN(8 / 3) / 2),
+        (value.Drift(None), LOGITS, {"teacher": [[0.0] * 4], "legal": ALLOWED}, LN(32 / 27) / 3),
+        (Lookahead(), [[[[0.0] * 2] * 2]], {"next_moves": [[0, 3, 4]]}, 2 * LN(4) / 3),
+    ],
+)
+def test_each_loss_has_its_number(head, output, targets, loss):
+    batch = {name: torch.tensor(target) for name, target in targets.items()}
+    assert head.loss(torch.tensor(output), batch).item() == pytest.approx(loss, abs=1e-6)
 
 
 def test_an_unknown_result_teaches_nothing():
@@ -115,14 +138,12 @@ def test_a_rare_patterns_step_follows_the_size_of_its_gradient():
 
 def test_expert_positions_join_the_values_batch_with_their_own_labels(trained):
     run = Run.open(trained)
-    task = value.Valuation(
-        run, network("residual", has_policy=True, has_value=True), read_splits(run, "selfplay")
-    )
-    arrays, experts = task.draw(0, Share()), task.experts.draw(0, Share())
+    task = value.learner(run, run.weights("policy"))
+    arrays, experts = task.draw(0, Share()), task.sources[1].draw(0)
     batch = run.config.value.batch
     assert {len(array) for array in arrays.values()} == {batch + batch // 4}
     assert np.array_equal(arrays["z"][batch:], experts.results(), equal_nan=True)
-    assert np.array_equal(arrays["ownership"][batch:], experts.ownership())
+    assert np.array_equal(arrays["owners"][batch:], experts.ownership())
 
 
 def test_the_pattern_policies_overfit_one_batch(trained, tmp_path):
@@ -139,17 +160,16 @@ def test_the_pattern_policies_overfit_one_batch(trained, tmp_path):
 
 @ARCHITECTURES
 def test_the_value_overfits_one_batch(trained, tmp_path, architecture):
-    run = Run.open(trained)
-    task = value.Valuation(run, network(architecture, has_value=True), read_splits(run, "selfplay"))
+    task = value.learner(changed(trained, network={"architecture": architecture}), None)
     before, after = overfit(task, tmp_path, 0.005)
     assert before["error"] > 0.5 > 0.1 > after["error"]
 
 
 def reinforcing(trained, folder, *settings):
     run = Run.open(trained, None, settings)
-    learner = starting_network(run, run.weights("policy"))
+    learner = build_network(**vars(read_weights(run.weights("policy"))))
     return reinforce.Reinforce(
-        run, learner, Sparring(run.config, folder, Pool(), learner.weights())
+        run, learner, OpponentPool(run.config, folder, Pool(), learner.weights())
     )
 
 
@@ -170,7 +190,7 @@ def test_reinforce_makes_a_winners_move_likelier_and_a_losers_less_so(colour, z)
     }
 
     def probability():
-        return learner(batch["planes"], batch["komi"]).logits[0, :-1].softmax(0)[7].item()
+        return learner(batch["planes"], batch["komi"])["policy"][0, :-1].softmax(0)[7].item()
 
     before = probability()
     reinforce.policy_gradient(learner, batch)["loss"].backward()
@@ -180,7 +200,7 @@ def test_reinforce_makes_a_winners_move_likelier_and_a_losers_less_so(colour, z)
 
 def test_reinforce_learns_from_the_learners_moves_with_the_learners_result(trained, tmp_path):
     task = reinforcing(trained, tmp_path)
-    games, weights, settled = task.sparring.play_pool(task.model.weights(), 0, Share())
+    games, weights, settled = task.opponents.play_pool(task.model.weights(), 0, Share())
     sample = Positions(games).draw(np.arange(len(weights)))
     assert np.array_equal(sample.colours(), np.repeat([1, -1, 1, -1], games.kept))
     own_results = games.result * learners_colour(games.key)
@@ -194,7 +214,7 @@ def test_the_advantage_is_the_learners_result_less_the_baseline(trained, tmp_pat
     settings = f"reinforce.baseline={baseline}", "reinforce.thin=false", "reinforce.playouts=0"
     shutil.copytree(trained, tmp_path / "run", ignore=shutil.ignore_patterns("reinforce"))
     task = reinforcing(tmp_path / "run", tmp_path / "pool", *settings)
-    games = task.sparring.play_pool(task.model.weights(), 0, Share()).games
+    games = task.opponents.play_pool(task.model.weights(), 0, Share()).games
     z = np.repeat(games.result * learners_colour(games.key), games.kept)
     arrays = task.draw(0, Share())
     value = open_evaluator(read_weights(trained / "value" / WEIGHTS), 5, "cpu")
@@ -209,25 +229,20 @@ def test_the_pool_grows_and_then_thins_out():
 
 def test_a_relabelled_komi_gives_the_result_of_that_count(trained):
     positions = read_splits(Run.open(trained), "selfplay")[Split.TRAIN]
-    arrays = value.value_arrays(positions.draw(np.arange(len(positions))))
-    assert np.array_equal(
-        value.with_varied_komi(arrays, 0, np.random.default_rng(0))["z"], arrays["z"]
-    )
-    varied = value.with_varied_komi(arrays, 30, np.random.default_rng(0))
-    changed = varied["z"] != arrays["z"]
-    assert changed.any()
-    assert ((varied["z"] - arrays["z"]) * (varied["komi"] - arrays["komi"]))[changed].min() > 0
+    plain, varied = (Shuffled(positions, 64, 0, spread).draw(0) for spread in (0, 30))
+    assert np.array_equal(replace(plain, komi_change=np.zeros(64)).results(), plain.results())
+    gain, change = varied.results() - plain.results(), varied.inputs[1] - plain.inputs[1]
+    assert gain.any()
+    assert (gain * change)[gain != 0].min() > 0
 
 
 def test_an_epoch_has_every_position_once_and_uses_all_symmetries(trained):
     positions = read_splits(Run.open(trained), "data")[Split.TRAIN]
-    samples = [
-        Shuffled(positions, 50, 0).draw(step, Share()) for step in range(len(positions) // 50 + 1)
-    ]
+    samples = [Shuffled(positions, 50, 0).draw(step) for step in range(len(positions) // 50 + 1)]
     drawn = np.concatenate([sample.indices for sample in samples])[: len(positions)]
     assert sorted(drawn) == list(range(len(positions)))
     assert set(samples[0].symmetries) == set(range(8))
-    planes, _ = samples[0].encode()
+    planes, _ = samples[0].inputs
     assert sensible(planes)[np.arange(50), samples[0].moves()].all()
 
 

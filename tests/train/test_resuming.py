@@ -13,7 +13,7 @@ from zero_runs import flat
 
 from alphago import AlphaGoError
 from alphago.networks.weights import read_description, read_weights
-from alphago.pipeline.stages import train
+from alphago.pipeline.stages import run_stage
 from alphago.run.files import exclusively
 from alphago.run.folder import Run
 
@@ -46,7 +46,7 @@ def test_a_killed_stage_ends_with_the_same_weights(trained, run_folder, stage, f
     ]
     assert subprocess.run(command, check=False).returncode == -signal.SIGKILL
 
-    train(Run.open(run_folder), stage, workers=1)
+    run_stage(Run.open(run_folder), stage, workers=1)
     assert ", from step" in capsys.readouterr().err
     resumed, whole = (
         read_weights(run / stage / "weights.safetensors") for run in (run_folder, trained)
@@ -56,14 +56,14 @@ def test_a_killed_stage_ends_with_the_same_weights(trained, run_folder, stage, f
 
 
 def test_a_finished_stage_says_so_and_a_raised_budget_continues_it(run_folder, capsys):
-    assert train(Run.open(run_folder), "policy")["steps"] == 12
+    assert run_stage(Run.open(run_folder), "policy")["steps"] == 12
     assert "done already" in capsys.readouterr().err
-    assert train(Run.open(run_folder, None, ["policy.steps=30"]), "policy")["steps"] == 30
+    assert run_stage(Run.open(run_folder, None, ["policy.steps=30"]), "policy")["steps"] == 30
     assert "from step 12" in capsys.readouterr().err
     assert len(list(run_folder.glob("policy/checkpoints/*"))) == 3
     assert list(run_folder.glob("policy/logs/events.out.tfevents.*"))
 
-    train(Run.open(run_folder), "value")
+    run_stage(Run.open(run_folder), "value")
     assert (
         "value is stale, because it was made from an older selfplay and policy"
         in capsys.readouterr().err
@@ -72,7 +72,7 @@ def test_a_finished_stage_says_so_and_a_raised_budget_continues_it(run_folder, c
 
 def test_a_budget_in_minutes_ends(run_folder):
     shutil.rmtree(run_folder / "rollout")
-    summary = train(Run.open(run_folder, None, ["rollout.minutes=0.002"]), "rollout")
+    summary = run_stage(Run.open(run_folder, None, ["rollout.minutes=0.002"]), "rollout")
     assert summary["seconds"] >= 0.12
 
 
@@ -80,7 +80,7 @@ def test_a_missing_stage_is_named_with_its_command(run_folder):
     for stage in "policy", "reinforce":
         shutil.rmtree(run_folder / stage)
     with pytest.raises(AlphaGoError, match=f"alphago train policy {run_folder}"):
-        train(Run.open(run_folder), "reinforce", workers=1)
+        run_stage(Run.open(run_folder), "reinforce", workers=1)
 
 
 @pytest.mark.parametrize("stage", ["policy", "rollout", "reinforce", "value"])
@@ -90,7 +90,7 @@ def test_a_stage_starts_from_any_weights_file(trained, run_folder, stage):
     run = Run.open(
         run_folder, None, [f"{stage}.start={start}", f"{stage}.steps=1", f"{stage}.rate=1e-6"]
     )
-    train(run, stage, workers=1)
+    run_stage(run, stage, workers=1)
     assert flat(read_weights(run.weights(stage))) == pytest.approx(
         flat(read_weights(start)), abs=1e-5
     )
@@ -98,7 +98,7 @@ def test_a_stage_starts_from_any_weights_file(trained, run_folder, stage):
 
 def test_the_second_pass_has_a_folder_of_its_own(run_folder):
     first = (run_folder / "reinforce/weights.safetensors").read_bytes()
-    train(
+    run_stage(
         Run.open(run_folder, None, ["reinforce.baseline=value", "reinforce.steps=2"]),
         "reinforce",
         workers=1,
@@ -110,13 +110,13 @@ def test_the_second_pass_has_a_folder_of_its_own(run_folder):
 
 def test_a_second_trainer_is_refused(run_folder):
     with exclusively(run_folder / "policy"), pytest.raises(AlphaGoError, match="already working"):
-        train(Run.open(run_folder, None, ["policy.steps=13"]), "policy")
+        run_stage(Run.open(run_folder, None, ["policy.steps=13"]), "policy")
 
 
 def test_a_truncated_state_falls_back_on_the_one_before(run_folder, capsys):
     state = run_folder / "policy/state.safetensors"
     state.write_bytes(state.read_bytes()[:5000])
-    assert train(Run.open(run_folder, None, ["policy.steps=13"]), "policy")["steps"] == 13
+    assert run_stage(Run.open(run_folder, None, ["policy.steps=13"]), "policy")["steps"] == 13
     assert "from step 8" in capsys.readouterr().err
 
 
@@ -124,15 +124,15 @@ def test_a_truncated_shard_is_named(run_folder):
     shard = next(run_folder.glob("data/*.h5"))
     shard.write_bytes(shard.read_bytes()[:2000])
     with pytest.raises(AlphaGoError, match=f"{shard.name} is damaged"):
-        train(Run.open(run_folder, None, ["policy.steps=13"]), "policy")
+        run_stage(Run.open(run_folder, None, ["policy.steps=13"]), "policy")
 
 
 def test_nan_stops_training_and_leaves_the_last_good_state(run_folder):
     with pytest.raises(AlphaGoError, match="NaN"):
-        train(Run.open(run_folder, None, ["policy.steps=300", "policy.rate=1e30"]), "policy")
+        run_stage(Run.open(run_folder, None, ["policy.steps=300", "policy.rate=1e30"]), "policy")
     assert read_weights(run_folder / "policy/weights.safetensors").description.step == 12
     assert (
-        train(Run.open(run_folder, None, ["policy.steps=14", "policy.rate=0.001"]), "policy")[
+        run_stage(Run.open(run_folder, None, ["policy.steps=14", "policy.rate=0.001"]), "policy")[
             "steps"
         ]
         == 14
@@ -151,9 +151,9 @@ def test_a_full_disk_is_named_and_leaves_the_last_good_state(run_folder, monkeyp
     with monkeypatch.context() as patched:
         patched.setattr(Path, "write_bytes", fill_up)
         with pytest.raises(OSError, match=r"No space left.*state\.safetensors"):
-            train(run, "policy")
+            run_stage(run, "policy")
     assert (
-        train(run, "policy")["steps"]
+        run_stage(run, "policy")["steps"]
         == json.loads((run_folder / "policy/stage.json").read_text())["summary"]["steps"]
         == 14
     )

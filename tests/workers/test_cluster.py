@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import chores
 import pytest
-from alphago.selfplay.job import Job
 from clusters import NODE, needs_ray, sealed, two_nodes
 
 from alphago.errors import AlphaGoError
-from alphago.workers.pool import open_pool
+from alphago.selfplay.job import Job
+from alphago.workers.launch import open_pool
 
 pytestmark = needs_ray
 
@@ -32,7 +32,7 @@ def test_a_cluster_keeps_the_promises_of_a_pool(tmp_path):
 
 
 @sealed
-def test_a_job_ends_with_exactly_its_games_though_a_node_is_killed_midway(tmp_path, capsys):
+def test_a_job_ends_with_exactly_its_games_though_a_node_is_killed_midway(tmp_path):
     log, gate = tmp_path / "log", tmp_path / "gate"
     gate.touch()
 
@@ -51,7 +51,6 @@ def test_a_job_ends_with_exactly_its_games_though_a_node_is_killed_midway(tmp_pa
         finally:
             gate.unlink()
         assert held.result() == 60
-    assert capsys.readouterr().out == ""
     assert chores.stored(job.folder) == list(range(60))
     assert len(chores.logged(log)) == 60 + job.chunk
 

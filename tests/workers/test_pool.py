@@ -4,7 +4,7 @@ import chores
 import pytest
 
 from alphago.errors import AlphaGoError
-from alphago.workers.pool import open_pool
+from alphago.workers.launch import open_pool
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +60,7 @@ def test_a_shared_value_travels_once_and_is_freed_when_dropped():
 def test_neither_workers_nor_their_children_outlive_a_killed_driver(tmp_path):
     note = tmp_path / "pids"
     driver = chores.start_python(
-        "import chores, pathlib; from alphago.workers.pool import open_pool\n"
+        "import chores, pathlib; from alphago.workers.launch import open_pool\n"
         "with open_pool(2) as pool:\n"
         f"    list(pool.map(chores.linger_with_a_child, [pathlib.Path({str(note)!r})]))"
     )

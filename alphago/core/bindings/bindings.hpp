@@ -3,13 +3,14 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/vector.h>
 
 #include <memory>
 #include <span>
 #include <stdexcept>
 #include <vector>
 
-#include "point.hpp"
+#include "board/position.hpp"
 
 namespace alphago {
 
@@ -58,12 +59,22 @@ inline Colour colour_from_sign(int colour) {
   return colour == 1 ? kBlack : kWhite;
 }
 
-void bind_ownership(nb::module_& module);
-void bind_position(nb::module_& module);
+// A Python list of positions, which are not copied.
+using Positions = std::vector<const Position*>;
+
+inline std::size_t common_size(const Positions& positions) {
+  require(!positions.empty(), "there are no positions");
+  for (const Position* position : positions) {
+    require(position != nullptr && position->size() == positions[0]->size(),
+            "the positions must have one board size");
+  }
+  return positions[0]->size();
+}
+
+void bind_board(nb::module_& module);
 void bind_features(nb::module_& module);
-void bind_rollout(nb::module_& module);
-void bind_network(nb::module_& module);
-void bind_layer(nb::module_& module);
+void bind_rollouts(nb::module_& module);
+void bind_kernels(nb::module_& module);
 void bind_search(nb::module_& module);
 
 }  // namespace alphago

@@ -1,13 +1,11 @@
 // Planes and pattern features, for many positions in one call.
 #include <nanobind/stl/pair.h>
-#include <nanobind/stl/vector.h>
 
 #include <cmath>
 
-#include "bindings.hpp"
-#include "pattern_policy.hpp"
-#include "planes.hpp"
-#include "positions.hpp"
+#include "bindings/bindings.hpp"
+#include "features/pattern_policy.hpp"
+#include "features/planes.hpp"
 
 namespace alphago {
 namespace {

@@ -1,11 +1,11 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/shared_ptr.h>
-#include <nanobind/stl/vector.h>
+#include <nanobind/stl/variant.h>
 
 #include <limits>
 
-#include "batch.hpp"
-#include "bindings.hpp"
+#include "bindings/bindings.hpp"
+#include "search/batch.hpp"
 
 namespace alphago {
 namespace {
@@ -13,16 +13,21 @@ namespace {
 using nb::literals::operator""_a;
 using Trees = std::vector<std::shared_ptr<Tree>>;
 
+template <typename Rule>
+void bind_rule(nb::module_& module) {
+  const auto bind = [&](auto... names) {
+    nb::class_<Rule>(module, Rule::kName)
+        .def(nb::init<decltype(static_cast<void>(names), 0.0F)...>(), nb::arg(names)...);
+  };
+  std::apply(bind, Rule::kConstants);
+}
+
 void bind_settings(nb::module_& module) {
-  const SearchSettings usual;
+  [&]<typename... Rules>(std::variant<Rules...>) { (bind_rule<Rules>(module), ...); }(Selection{});
   nb::class_<SearchSettings>(module, "SearchSettings")
-      .def(nb::init<float, float, int, int, float, float, float, float, float, bool, bool, float,
-                    std::size_t>(),
-           nb::kw_only(), "c_puct"_a = usual.c_puct, "mix"_a = usual.mix, "n_vl"_a = usual.n_vl,
-           "n_thr"_a = usual.n_thr, "beta"_a = usual.beta, "fpu"_a = usual.fpu,
-           "pass_floor"_a = usual.pass_floor, "replies"_a = usual.replies, "doubt"_a = usual.doubt,
-           "network_priors"_a = usual.network_priors, "uct"_a = usual.uct, "rave"_a = usual.rave,
-           "max_bytes"_a = usual.max_bytes);
+      .def(nb::init<Selection, float, int, int, float, float, float, bool, std::size_t>(),
+           "selection"_a, nb::kw_only(), "mix"_a, "n_vl"_a, "n_thr"_a, "beta"_a, "replies"_a,
+           "lcb"_a, "network_priors"_a, "max_bytes"_a);
 }
 
 void bind_reports(nb::module_& module) {

@@ -9,7 +9,7 @@ from alphago.networks.devices import processor_name
 from alphago.study.bench import learning, playing
 from alphago.study.bench.peers import KataGo, Pachi
 from alphago.study.bench.signature import signature
-from alphago.study.bench.table import Bench, Rounds, Row
+from alphago.study.bench.table import Bench, Measurement, Rounds
 
 SIZES = (9, 19)
 
@@ -25,22 +25,22 @@ def run_bench(
 ) -> Bench:
     """Measure everything. The arguments are the options of `alphago bench`."""
     timing = Rounds(rounds, seconds)
-    rows: list[Row] = []
+    rows: list[Measurement] = []
     with ExitStack() as stack:
         playouts = stack.enter_context(closing(Pachi(pachi))) if pachi else None
         evaluations = stack.enter_context(closing(KataGo(katago))) if katago else None
         for size in SIZES:
             say(f"Timing {size}×{size}")
-            subject = playing.Subject(source, size)
+            workload = playing.Workload(source, size)
             rows += [
-                playing.rollout_visits(subject, timing, playouts),
-                playing.network_evaluations(subject, timing, evaluations),
-                playing.two_threads(subject, timing),
-                playing.policy_selfplay(subject, timing),
-                playing.encoding(subject, timing),
-                learning.waiting_for_data(subject, timing),
+                playing.rollout_visits(workload, timing, playouts),
+                playing.network_evaluations(workload, timing, evaluations),
+                playing.two_threads(workload, timing),
+                playing.policy_selfplay(workload, timing),
+                playing.encoding(workload, timing),
+                learning.waiting_for_data(workload, timing),
             ]
     rows += learning.on_real_games(source, sources)
     order = [row.measure for row in rows]
     rows.sort(key=lambda row: order.index(row.measure))
-    return Bench(processor_name(), subject.policy.path, signature(), rows)
+    return Bench(processor_name(), workload.policy.path, signature(), rows)

@@ -7,54 +7,56 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from alphago.datasets.positions import Positions
+from alphago.datasets.shards import read_shards, shard_paths, write_shard
 from alphago.networks.backends import open_evaluator
 from alphago.networks.ensemble import evaluate_positions
+from alphago.networks.sources import find_source
 from alphago.networks.weights import read_weights
-from alphago.pipeline.stages import build_data, train
-from alphago.players.sources import find_source
-from alphago.records.positions import Positions
-from alphago.records.shards import read_shards, shard_paths, write_shard
+from alphago.pipeline.stages import run_stage
 from alphago.run.config_files import shipped
 from alphago.run.folder import Run
-from alphago.study.bench.playing import Subject
-from alphago.study.bench.table import Rounds, Row
+from alphago.study.bench.playing import Workload
+from alphago.study.bench.table import Measurement, Rounds
 from alphago.study.evaluate import commonest_size
 from alphago.workers.pool import cores
 
 POINTS_FOR_AGREEMENT = 500_000
 
 
-def waiting_for_data(subject: Subject, rounds: Rounds) -> Row:
+def waiting_for_data(workload: Workload, rounds: Rounds) -> Measurement:
     """Trains the measured policy a little further, in a run that is thrown away."""
     with TemporaryDirectory() as folder:
-        start = find_source(subject.source, subject.size).path("policy")
+        start = find_source(workload.source, workload.size).path("policy")
         minutes = rounds.count * rounds.seconds / 60
-        settings = [f"size={subject.size}", "device=cpu", f"policy.start={start}"]
+        settings = [f"size={workload.size}", "device=cpu", f"policy.start={start}"]
         run = Run.open(
             folder, None, [*settings, f"policy.minutes={minutes}", "policy.checkpoints=1"]
         )
-        write_shard(run.folder("data") / "games.h5", subject.games)
-        summary = train(run, "policy")
+        write_shard(run.folder("data") / "games.h5", workload.games)
+        summary = run_stage(run, "policy")
     share = 100 * summary["waiting"] / summary["seconds"]
-    return Row("Training: waiting for data", subject.size, share, "% of a step")
+    return Measurement("Training: waiting for data", workload.size, share, "% of a step")
 
 
-def on_real_games(source: str | None, archives: Sequence[Path]) -> list[Row]:
+def on_real_games(source: str | None, archives: Sequence[Path]) -> list[Measurement]:
     """Two rows for each archive, or for the games that ship with alphago."""
     rows = []
     for archive in archives or sorted(shipped("data").glob("sample*")):
         size = commonest_size([archive])
         with TemporaryDirectory() as folder:
             run, started = Run.open(folder, None, [f"size={size}"]), time.perf_counter()
-            games = build_data(run, [archive])["games"]
+            games = run_stage(run, "data", sources=[archive])["games"]
             seconds = time.perf_counter() - started
             positions = Positions(read_shards(shard_paths(run.folder("data"))))
         rows.append(_agreement_lost(source, positions))
-        rows.append(Row(f"data build, {cores()} cores", size, seconds, f"s for {games:,} games"))
+        rows.append(
+            Measurement(f"data build, {cores()} cores", size, seconds, f"s for {games:,} games")
+        )
     return rows
 
 
-def _agreement_lost(source: str | None, positions: Positions) -> Row:
+def _agreement_lost(source: str | None, positions: Positions) -> Measurement:
     size = positions.table.size
     weights = read_weights(find_source(source, size).path("policy"))
     indices = positions.spread(POINTS_FOR_AGREEMENT // size**2)
@@ -70,4 +72,6 @@ def _agreement_lost(source: str | None, positions: Positions) -> Row:
         )
 
     lost = agreement("fp32") - agreement("auto")
-    return Row("Top-1 lost against fp32", size, lost, f"points on {len(indices):,} positions")
+    return Measurement(
+        "Top-1 lost against fp32", size, lost, f"points on {len(indices):,} positions"
+    )

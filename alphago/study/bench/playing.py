@@ -6,21 +6,22 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from alphago.core import SearchSettings, Tree, encode, longest_game
-from alphago.go.game import Game, from_actions, position_of
-from alphago.networks.architectures import build_network
+from alphago.core import encode, longest_game
+from alphago.datasets.positions import Positions
+from alphago.datasets.table import GameTable
+from alphago.go.game import Game, position_of
 from alphago.networks.backends import open_evaluator
 from alphago.networks.evaluator import Evaluation, Evaluator
+from alphago.networks.network import build_network
 from alphago.networks.planes import Planes
+from alphago.networks.sources import find_source
 from alphago.networks.weights import Description, Weights, read_weights
-from alphago.players.lockstep import play_in_step
 from alphago.players.search import Options, SearchPlayer
-from alphago.players.sources import find_source
-from alphago.records.positions import Positions
-from alphago.records.table import GameTable
+from alphago.search.lockstep import play_in_step
 from alphago.search.mcts import run_search
+from alphago.search.searcher import SearchOptions, new_tree
 from alphago.study.bench.peers import KataGo, Pachi
-from alphago.study.bench.table import Rounds, Row
+from alphago.study.bench.table import Measurement, Rounds
 
 KOMI = 7.5
 STAGES_OF_A_GAME = (0.03, 0.15, 0.35)
@@ -40,7 +41,7 @@ class Counting(Evaluator):
         return self._inner(planes, komi)
 
 
-class Subject:
+class Workload:
     """The networks that are measured on one board size, and games by their policy."""
 
     def __init__(self, source: str | None, size: int) -> None:
@@ -56,10 +57,8 @@ class Subject:
         return play_in_step(self.size, KOMI, [policy], turns, randoms)
 
     def game(self, round_number: int) -> Game:
-        game, share = Game(self.size, KOMI), STAGES_OF_A_GAME[round_number % len(STAGES_OF_A_GAME)]
-        for colour, point in from_actions(self.games.actions[: int(share * self.size**2)]):
-            game.play(point, colour)
-        return game
+        share = STAGES_OF_A_GAME[round_number % len(STAGES_OF_A_GAME)]
+        return self.games.game(0, int(share * self.size**2))
 
     def visits_a_second(self, seconds: float, **keys: object) -> Callable[[int], float]:
         player = SearchPlayer(
@@ -80,61 +79,61 @@ def per_second(work: Callable[[], float]) -> float:
     return work() / (time.perf_counter() - started)
 
 
-def rollout_visits(subject: Subject, rounds: Rounds, pachi: Pachi | None) -> Row:
-    ours = subject.visits_a_second(rounds.seconds, mix=1, priors="tree")
-    theirs = (lambda number: pachi.rate(subject.game(number), rounds.seconds)) if pachi else None
+def rollout_visits(workload: Workload, rounds: Rounds, pachi: Pachi | None) -> Measurement:
+    ours = workload.visits_a_second(rounds.seconds, mix=1, priors="tree")
+    theirs = (lambda number: pachi.rate(workload.game(number), rounds.seconds)) if pachi else None
     return rounds.compare(
-        "Search by rollouts alone", subject.size, "visits/s", ours, "Pachi", theirs
+        "Search by rollouts alone", workload.size, "visits/s", ours, "Pachi", theirs
     )
 
 
-def network_evaluations(subject: Subject, rounds: Rounds, katago: KataGo | None) -> Row:
+def network_evaluations(workload: Workload, rounds: Rounds, katago: KataGo | None) -> Measurement:
     """The network is untrained, which makes no difference to its speed."""
-    weights = build_network(Description("residual", subject.size, blocks=6, channels=96)).weights()
-    evaluator = open_evaluator(weights, subject.size, "cpu")
+    weights = build_network(Description("residual", workload.size, blocks=6, channels=96)).weights()
+    evaluator = open_evaluator(weights, workload.size, "cpu")
 
     def evaluations(number: int) -> int:
         counting, deadline = Counting(evaluator), time.perf_counter() + rounds.seconds
-        tree = Tree(position_of(subject.game(number)), SearchSettings(mix=0))
+        tree = new_tree(position_of(workload.game(number)), SearchOptions(mix=0))
         run_search(tree, counting, keep_going=lambda: time.perf_counter() < deadline)
         return counting.positions
 
     def ours(number: int) -> float:
         return per_second(lambda: evaluations(number))
 
-    theirs = (lambda number: katago.rate(subject.game(number), rounds.seconds)) if katago else None
+    theirs = (lambda number: katago.rate(workload.game(number), rounds.seconds)) if katago else None
     return rounds.compare(
-        "Search by a 6×96 network", subject.size, "evaluations/s", ours, "KataGo", theirs
+        "Search by a 6×96 network", workload.size, "evaluations/s", ours, "KataGo", theirs
     )
 
 
-def two_threads(subject: Subject, rounds: Rounds) -> Row:
-    two, one = (subject.visits_a_second(rounds.seconds, threads=threads) for threads in (2, 1))
-    return rounds.compare("Search on two threads", subject.size, "visits/s", two, "one", one)
+def two_threads(workload: Workload, rounds: Rounds) -> Measurement:
+    two, one = (workload.visits_a_second(rounds.seconds, threads=threads) for threads in (2, 1))
+    return rounds.compare("Search on two threads", workload.size, "visits/s", two, "one", one)
 
 
-def policy_selfplay(subject: Subject, rounds: Rounds) -> Row:
+def policy_selfplay(workload: Workload, rounds: Rounds) -> Measurement:
     """The bare back end is given the very batches that the games made."""
-    counting = Counting(subject.policy)
+    counting = Counting(workload.policy)
 
     def ours(number: int) -> float:
         counting.batches.clear()
-        return per_second(lambda: len(subject.play(counting, number).actions))
+        return per_second(lambda: len(workload.play(counting, number).actions))
 
     def bare(_: int) -> float:
         return per_second(
-            lambda: sum(len(subject.policy(*batch).values) for batch in counting.batches)
+            lambda: sum(len(workload.policy(*batch).values) for batch in counting.batches)
         )
 
-    return rounds.compare("Policy self-play", subject.size, "positions/s", ours, "back end", bare)
+    return rounds.compare("Policy self-play", workload.size, "positions/s", ours, "back end", bare)
 
 
-def encoding(subject: Subject, rounds: Rounds) -> Row:
-    positions = Positions(subject.games)
+def encoding(workload: Workload, rounds: Rounds) -> Measurement:
+    positions = Positions(workload.games)
     boards = positions.draw(np.arange(len(positions))).positions
     symmetries = np.zeros(len(boards), np.uint8)
 
     def ours(_: int) -> float:
         return per_second(lambda: len(encode(boards, symmetries)[1]))
 
-    return rounds.compare("Planes, with ladders", subject.size, "positions/s", ours)
+    return rounds.compare("Planes, with ladders", workload.size, "positions/s", ours)

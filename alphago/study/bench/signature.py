@@ -5,10 +5,11 @@ import hashlib
 import numpy as np
 from numpy.typing import NDArray
 
-from alphago.core import PatternPolicy, Position, RolloutPolicy, SearchSettings, Tree, pattern_keys
+from alphago.core import PatternPolicy, Position, RolloutPolicy, pattern_keys
 from alphago.networks.evaluator import Evaluation, Evaluator
 from alphago.networks.planes import Planes
 from alphago.search.mcts import run_search
+from alphago.search.searcher import SearchOptions, new_tree
 
 
 def _scrambled(words: NDArray[np.uint64]) -> NDArray[np.float32]:
@@ -32,8 +33,10 @@ def signature() -> str:
         position.play(position.random_move(ply), position.to_play)
     keys = np.unique(pattern_keys([position]))[1:]
     patterns = PatternPolicy(keys, _scrambled(keys))
-    settings = SearchSettings(c_puct=2, mix=0.5, n_vl=3, n_thr=1, beta=1, fpu=0.25, replies=0.5)
-    tree = Tree(position, settings, patterns, RolloutPolicy(patterns), seed=1)
+    options = SearchOptions(
+        c_puct=2, mix=0.5, n_vl=3, n_thr=1, beta=1, fpu=0.25, replies=0.5, lcb=0
+    )
+    tree = new_tree(position, options, patterns, RolloutPolicy(patterns), seed=1)
     visits = []
     for _ in range(3):
         run_search(tree, FixedEvaluator(), 500, batch=4)

@@ -7,7 +7,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Row:
+class Measurement:
     """Medians over the rounds. `low` and `high` are the least and the greatest ratio."""
 
     measure: str
@@ -46,14 +46,14 @@ class Rounds:
         ours: Rate,
         against: str = "",
         theirs: Rate | None = None,
-    ) -> Row:
+    ) -> Measurement:
         """Time both in turn, so that a machine whose speed drifts treats them alike."""
         if theirs is None:
-            return Row(measure, size, median(map(ours, range(self.count))), unit)
+            return Measurement(measure, size, median(map(ours, range(self.count))), unit)
         pairs = [(ours(number), theirs(number)) for number in range(self.count)]
         ratios = [a / b for a, b in pairs]
         own, other = (median(rates) for rates in zip(*pairs, strict=True))
-        return Row(
+        return Measurement(
             measure, size, own, unit, against, other, median(ratios), min(ratios), max(ratios)
         )
 
@@ -63,7 +63,7 @@ class Bench:
     processor: str
     path: str
     signature: str
-    rows: list[Row]
+    rows: list[Measurement]
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -8,7 +8,7 @@ from typing import Any
 
 from alphago.console import say
 from alphago.errors import AlphaGoError, suggestion
-from alphago.players.sources import shipped_set
+from alphago.networks.sources import shipped_set
 from alphago.run.files import expanded
 from alphago.run.folder import CONFIG, Run
 from alphago.study.experiments import foresight, matches, overfitting

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from alphago.console import progress
 from alphago.core import longest_game
+from alphago.datasets.positions import Indices, Positions, Sample
+from alphago.datasets.table import GameTable, Split
 from alphago.networks.evaluator import Evaluator
 from alphago.networks.patterns import Patterns, uniform_rollout
 from alphago.networks.weights import read_weights
-from alphago.players.lockstep import play_in_step
-from alphago.records.positions import Indices, Positions, Sample
-from alphago.records.table import GameTable, Split
 from alphago.run.stages import WEIGHTS
+from alphago.search.lockstep import play_in_step
 from alphago.study.experiments.finding import Finding, Point, Scale
 from alphago.study.experiments.subject import LackingError, Subject
 
@@ -54,7 +54,7 @@ def in_expert_games(subject: Subject) -> Finding:
 
 
 def by_network(evaluator: Evaluator, sample: Sample) -> NDArray[np.float32]:
-    return evaluator(*sample.encode()).values
+    return evaluator(*sample.inputs).values
 
 
 def squared_errors(judge: Judge, positions: Positions, indices: Indices) -> NDArray[np.float32]:

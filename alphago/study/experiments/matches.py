@@ -6,10 +6,10 @@ import numpy as np
 
 from alphago.arena.entrants import checkpoints_of
 from alphago.arena.standings import REPORT, Standing, Standings
+from alphago.datasets.positions import Positions
+from alphago.datasets.table import Split
 from alphago.players.load import create_player
 from alphago.players.sampling import Sampler
-from alphago.records.positions import Positions
-from alphago.records.table import Split
 from alphago.study.experiments.finding import Finding, Point, Scale
 from alphago.study.experiments.subject import LackingError, Subject
 from alphago.workers.pool import cores

@@ -3,17 +3,17 @@
 import hashlib
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 
+from alphago.datasets.positions import Positions
+from alphago.datasets.shards import write_shard
+from alphago.datasets.table import GameTable, Split
 from alphago.networks.weights import read_description
-from alphago.records.positions import Positions
-from alphago.records.shards import write_shard
-from alphago.records.table import GameTable, Split
-from alphago.run.config import ValueConfig
+from alphago.pipeline.stages import run_stage
 from alphago.run.folder import Run
+from alphago.run.stages import ValueConfig
 from alphago.study.experiments.finding import Finding, Point, Scale
 from alphago.study.experiments.foresight import (
     SQUARED_ERROR,
@@ -64,9 +64,8 @@ def overfitting(subject: Subject) -> Finding:
 def _train(subject: Subject, games: GameTable) -> list[Path]:
     """The checkpoints of the value stage, in a small run that is named after all that shapes it."""
     config, policy = subject.run.config, subject.weights("policy")
-    is_residual = read_description(policy).architecture == "residual"
     kept = config.value.model_dump(include={"batch", "optimizer", "rate", "weight_decay"})
-    start = str(policy) if is_residual else ""
+    start = str(policy) if read_description(policy).has_every_head else ""
     value = ValueConfig(
         steps=subject.steps, minutes=0, start=start, komi_spread=0, ownership=0, policy=0, **kept
     )
@@ -76,7 +75,7 @@ def _train(subject: Subject, games: GameTable) -> list[Path]:
     digest.update(games.actions.tobytes())
     run = Run(subject.out / "runs" / f"{len(games)}-games-{digest.hexdigest()[:8]}", config)
     write_shard(run.folder("selfplay") / "games.h5", games)
-    import_module("alphago.train.value").train(run)
+    run_stage(run, "value")
     return sorted(run.folder("value").glob("checkpoints/step-*.safetensors"))
 
 

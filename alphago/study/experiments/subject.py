@@ -8,14 +8,14 @@ from pathlib import Path
 from alphago.arena.entrants import Entrant
 from alphago.arena.standings import Standings
 from alphago.arena.tournament import run_tournament
+from alphago.datasets.shards import read_shards, shard_paths
+from alphago.datasets.table import GameTable
 from alphago.errors import AlphaGoError
 from alphago.networks.backends import open_evaluator
 from alphago.networks.evaluator import Evaluator
+from alphago.networks.sources import Part, Source, find_source
 from alphago.networks.weights import read_weights
-from alphago.players.sources import Part, Source, find_source
 from alphago.players.spec import Spec
-from alphago.records.shards import read_shards, shard_paths
-from alphago.records.table import GameTable
 from alphago.run.folder import Run
 
 

@@ -1,0 +1,77 @@
+#include "features/ladder.hpp"
+
+namespace alphago {
+namespace {
+
+// A ladder across the largest board takes about 70 moves. A prey that outlasts these has escaped.
+constexpr int kDeepest = 120;
+constexpr int kMostMoves = 2000;
+
+int open_sides(const Board& board, Point point, Point except) {
+  int open = 0;
+  for (const int side : kSides) open += board.at(point + side) == kEmpty && point + side != except;
+  return open;
+}
+
+class Reader {
+ public:
+  explicit Reader(Point prey) : prey_(prey) {}
+
+  bool captures(const Board& board, Point move, int depth) {
+    const Colour hunter = opponent(board.at(prey_));
+    if (!board.is_legal(move, hunter) || depth > kDeepest || ++moves_ > kMostMoves) return false;
+    if (open_sides(board, board.other_liberty(prey_, move), move) >= 3) return false;
+    Board next = board;
+    next.play(move, hunter);
+    if (next.liberties(prey_) > 1) return false;
+    for (const Point rescue : rescues(next, prey_)) {
+      if (escapes(next, rescue, depth + 1)) return false;
+    }
+    return true;
+  }
+
+  bool escapes(const Board& board, Point move, int depth) {
+    const Colour colour = board.at(prey_);
+    if (move == board.last_liberty(prey_)) {
+      const int liberties = board.effect(move, colour).liberties;
+      if (liberties != 2) return liberties > 2;
+    }
+    Board next = board;
+    next.play(move, colour);
+    if (next.liberties(prey_) != 2) return next.liberties(prey_) > 2;
+    const Point first = next.any_liberty(prey_);
+    return !captures(next, first, depth + 1) &&
+           !captures(next, next.other_liberty(prey_, first), depth + 1);
+  }
+
+ private:
+  Point prey_;
+  int moves_ = 0;
+};
+
+}  // namespace
+
+Rescues rescues(const Board& board, Point prey) {
+  const Colour colour = board.at(prey);
+  Rescues moves;
+  if (board.is_legal(board.last_liberty(prey), colour)) moves.push(board.last_liberty(prey));
+  board.each_stone(prey, [&](Point stone) {
+    for (const int side : kSides) {
+      const Point beside = stone + side;
+      if (board.at(beside) != opponent(colour) || board.liberties(beside) > 1) continue;
+      const Point capture = board.last_liberty(beside);
+      if (capture != board.ko_for(colour)) moves.insert(capture);
+    }
+  });
+  return moves;
+}
+
+bool captures_in_ladder(const Board& board, Point prey, Point move) {
+  return Reader(prey).captures(board, move, 0);
+}
+
+bool escapes_ladder(const Board& board, Point prey, Point move) {
+  return Reader(prey).escapes(board, move, 0);
+}
+
+}  // namespace alphago

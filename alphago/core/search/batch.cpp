@@ -1,0 +1,131 @@
+#include "search/batch.hpp"
+
+#include <cmath>
+#include <stdexcept>
+
+namespace alphago {
+
+int Batch::gather(const std::shared_ptr<Tree>& tree, int leaves, int visits) {
+  if (!waiting_.empty() && size_ != tree->position().size()) {
+    throw std::invalid_argument("the leaves of one batch must have one board size");
+  }
+  size_ = tree->position().size();
+  const int before = waiting();
+  int made = 0;
+  for (; made < visits && waiting() - before < leaves && tree->descend(descent_); ++made) {
+    simulate(tree);
+  }
+  return made;
+}
+
+void Batch::simulate(const std::shared_ptr<Tree>& tree) {
+  const SearchSettings& settings = tree->settings();
+  walk_to_leaf(*tree);
+  if (position_.is_over() && descent_.path.size() > 1) {
+    const float result = outcome(position_.score());
+    if (settings.uses_values()) tree->back_up_value(descent_, result);
+    if (settings.uses_rollouts()) tree->back_up_rollout(descent_, result, nullptr);
+    tree->release(descent_);
+    return;
+  }
+  if (descent_.claimed) tree->expand(descent_, position_);
+
+  Random random(descent_.seed);
+  const auto symmetry = static_cast<int>(random.below(kSymmetries));
+  const bool asks_network = descent_.wants_value || (descent_.claimed && settings.network_priors);
+  const bool asks_rollout = settings.uses_rollouts() && remote_rollouts_;
+  if (asks_network) {
+    const std::size_t area = position_.board().area();
+    planes_.resize(planes_.size() + area);
+    encode(position_, symmetry, std::span(planes_).last(area));
+    komi_.push_back(own_komi(position_));
+  }
+  if (asks_rollout) {
+    keep_line();
+  } else if (settings.uses_rollouts()) {
+    play_rollout(*tree, random);
+  }
+  if (asks_network || asks_rollout) {
+    waiting_.push_back({tree, descent_, position_.to_play(), symmetry, asks_network, asks_rollout});
+  } else {
+    tree->release(descent_);
+  }
+}
+
+void Batch::walk_to_leaf(Tree& tree) {
+  position_ = tree.position();
+  for (int depth = 1; depth < std::ssize(descent_.path); ++depth) {
+    const Point move = descent_.path[depth]->move;
+    if (depth == descent_.favourite && move != kPass && position_.last_move() > kPass) {
+      tree.replies().remember(position_.board(), position_.last_move(), move, position_.to_play());
+    }
+    position_.play(move);
+  }
+}
+
+void Batch::play_rollout(Tree& tree, Random& random) {
+  if (!rollout_ || rollout_->policy() != tree.rollout_policy().get()) {
+    rollout_.emplace(tree.rollout_policy());
+  }
+  const float copying = tree.settings().replies;
+  rollout_->start(position_);
+  const int lead = rollout_->finish(random, copying > 0 ? &tree.replies() : nullptr, copying);
+  tree.back_up_rollout(descent_, outcome(static_cast<float>(lead) - position_.komi()),
+                       &rollout_->first_plays());
+}
+
+void Batch::keep_line() {
+  std::vector<Action>& line = lines_.emplace_back();
+  Colour colour = descent_.root_to_play;
+  for (const Node* node : std::span(descent_.path).subspan(1)) {
+    line.push_back(action_of(node->move, colour, size_));
+    colour = opponent(colour);
+  }
+}
+
+void Batch::answer(std::span<const float> logits, std::span<const float> values,
+                   std::span<const float> rollouts) {
+  const std::size_t width = static_cast<std::size_t>(size_) * size_ + 1;
+  if (values.size() != komi_.size() || logits.size() != values.size() * width ||
+      rollouts.size() != lines_.size()) {
+    throw std::invalid_argument("the answer does not fit the batch");
+  }
+  for (const auto& numbers : {logits, values, rollouts}) {
+    if (!std::ranges::all_of(numbers, [](float x) { return std::isfinite(x); })) {
+      throw std::invalid_argument("the network's answer is not a finite number");
+    }
+  }
+  std::size_t row = 0;
+  std::size_t line = 0;
+  for (const Leaf& leaf : waiting_) {
+    Tree& tree = *leaf.tree;
+    if (leaf.asks_network) {
+      if (leaf.descent.claimed && tree.settings().network_priors) {
+        tree.set_priors(leaf.descent, logits.subspan(row * width, width), leaf.symmetry);
+      }
+      if (leaf.descent.wants_value) {
+        tree.back_up_value(leaf.descent, leaf.to_play == kBlack ? values[row] : -values[row]);
+      }
+      ++row;
+    }
+    if (leaf.asks_rollout) tree.back_up_rollout(leaf.descent, rollouts[line++], nullptr);
+    tree.release(leaf.descent);
+  }
+  clear();
+}
+
+void Batch::abandon() {
+  for (const Leaf& leaf : waiting_) {
+    leaf.tree->abandon(leaf.descent, leaf.tree->settings().uses_rollouts() && !leaf.asks_rollout);
+  }
+  clear();
+}
+
+void Batch::clear() {
+  waiting_.clear();
+  planes_.clear();
+  komi_.clear();
+  lines_.clear();
+}
+
+}  // namespace alphago

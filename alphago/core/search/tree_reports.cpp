@@ -1,0 +1,116 @@
+// What a tree tells of itself, and the move that it would play.
+#include <algorithm>
+
+#include "search/tree.hpp"
+
+namespace alphago {
+namespace {
+
+constexpr float kUsualDeviation = 0.3F;  // Of the values below a node.
+constexpr int kContenderRatio = 5;       // A move needs a fifth of the most visits to be played.
+
+// Of the Q of a node that has visits, as if they were independent.
+float standard_error(const Node& node, float mix) {
+  const float variance = (1 - mix) * (1 - mix) * node.value.variance(kUsualDeviation) +
+                         mix * mix * node.rollout.variance(1);
+  return std::sqrt(variance / static_cast<float>(node.visits));
+}
+
+// The move to play: by the lower confidence bound, or without `lcb` the most visited.
+// A move that proves better late in a search has no time to catch up in visits.
+const Node* choose(const Node& root, const SearchSettings& settings) {
+  const float mix = settings.mix;
+  const Node* most = root.most_visited(mix);
+  if (most == nullptr || most->visits == 0 || settings.lcb == 0) return most;
+  const auto bound = [&](const Node& node) {
+    return node.q(mix) - settings.lcb * standard_error(node, mix);
+  };
+  const Node* best = most;
+  for (const auto& child : root.children) {
+    if (kContenderRatio * child->visits >= most->visits && bound(*child) > bound(*best)) {
+      best = child.get();
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+int Tree::remaining() const {
+  const std::scoped_lock guard(lock_);
+  return plan_.visits;
+}
+
+std::size_t Tree::bytes() const {
+  const std::scoped_lock guard(lock_);
+  return bytes_;
+}
+
+RootReport Tree::report(int line_length) const {
+  const std::scoped_lock guard(lock_);
+  const auto own = [](const Tally& tally) {
+    return tally.count > 0 ? std::optional(-tally.mean()) : std::nullopt;
+  };
+  const float mix = settings_.mix;
+  RootReport report{root_->visits, -root_->q(mix), own(root_->value), own(root_->rollout), {}};
+  for (const auto& child : root_->children) {
+    if (child->visits == 0) continue;
+    std::vector<int> line;
+    const Node* node = child.get();
+    for (; node != nullptr && node->visits > 0 && std::ssize(line) < line_length;
+         node = node->most_visited(mix)) {
+      line.push_back(index_of(node->move, position_.size()));
+    }
+    report.moves.push_back({index_of(child->move, position_.size()), child->visits, child->prior,
+                            child->q(mix), standard_error(*child, mix), std::move(line)});
+  }
+  std::ranges::stable_sort(report.moves, std::greater{},
+                           [](const MoveReport& move) { return std::pair(move.visits, move.q); });
+  if (const Node* chosen = choose(*root_, settings_)) {
+    const int first = index_of(chosen->move, position_.size());
+    std::ranges::stable_partition(report.moves,
+                                  [&](const MoveReport& move) { return move.move == first; });
+  }
+  return report;
+}
+
+Point Tree::best_move() const {
+  const std::scoped_lock guard(lock_);
+  if (gumbel_) return gumbel_->best_move();
+  if (const Node* best = choose(*root_, settings_)) return best->move;
+  return root_->untried.empty() ? kPass : root_->untried.back().move;
+}
+
+std::vector<float> Tree::priors() const {
+  const std::scoped_lock guard(lock_);
+  std::vector<float> priors(position_.board().area() + 1);
+  if (root_->growth < Growth::kProvisional) return priors;
+  const auto note = [&](Point move, float prior) {
+    priors[slot_of(move, position_.size())] = prior;
+  };
+  root_->each_prior(note);
+  for (const auto& child : barred_.children) note(child->move, child->prior);
+  for (const Untried& edge : barred_.untried) note(edge.move, edge.prior);
+  return priors;
+}
+
+std::vector<float> Tree::policy_target() const {
+  std::vector<float> target = priors();
+  const std::scoped_lock guard(lock_);
+  std::vector<float> shares;
+  if (gumbel_) {
+    shares = gumbel_->improved_policy();
+  } else {
+    for (const auto& child : root_->children) shares.push_back(static_cast<float>(child->visits));
+  }
+  float total = 0;
+  for (const float share : shares) total += share;
+  if (total == 0) return target;
+  std::ranges::fill(target, 0.0F);
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    target[slot_of(root_->children[i]->move, position_.size())] = shares[i] / total;
+  }
+  return target;
+}
+
+}  // namespace alphago

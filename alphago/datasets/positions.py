@@ -1,0 +1,174 @@
+"""The positions of a table of games, replayed and encoded when they are drawn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alphago.core import Position, RolloutPolicy, count_position, encode, play_out, replay
+from alphago.datasets.actions import unpack
+from alphago.datasets.table import GameTable
+from alphago.go.symmetry import SYMMETRIES, images, sources
+from alphago.go.vertex import PASS
+
+Indices = NDArray[np.integer[Any]]
+
+PLAYOUTS = 6
+"""How many playouts estimate who owns the points at the end of an expert's game."""
+MOST_ESTIMATES_KEPT = 2**17
+
+
+class Positions:
+    """Those that the table keeps, or else every one in which a stone was played.
+
+    `komi` stands in where a game's own is unknown.
+    """
+
+    def __init__(self, table: GameTable, komi: float = 7.5) -> None:
+        self.table = table
+        self.starts = table.starts
+        self.komi = np.nan_to_num(table.komi, nan=komi)
+        numbers = np.arange(len(table), dtype=np.int32)
+        if table.kept is not None and table.plies is not None:
+            self.games, self.plies = np.repeat(numbers, table.kept), table.plies
+        else:
+            plies = np.arange(len(table.actions)) - np.repeat(
+                self.starts + table.setup, table.lengths
+            )
+            is_stone = (plies >= 0) & (unpack(table.actions)[1] != PASS)
+            self.games = np.repeat(numbers, table.lengths)[is_stone]
+            self.plies = plies[is_stone].astype(np.int32)
+        self._estimates: dict[int, NDArray[np.float16]] = {}
+
+    def __len__(self) -> int:
+        return len(self.games)
+
+    def draw(self, indices: Indices, random: np.random.Generator | None = None) -> "Sample":
+        """These positions, each under a random symmetry if there is a generator."""
+        count = len(indices)
+        symmetries = random.integers(SYMMETRIES, size=count) if random else np.zeros(count)
+        return Sample(self, indices, symmetries.astype(np.uint8))
+
+    def spread(self, most: int) -> Indices:
+        """A fixed random choice of at most so many positions, for measuring."""
+        return np.sort(
+            np.random.default_rng(0).choice(len(self), min(most, len(self)), replace=False)
+        )
+
+    def in_batches(self, indices: Indices, length: int = 128) -> Iterator["Sample"]:
+        """These positions, so many at a time and under no symmetry."""
+        return (self.draw(indices[at : at + length]) for at in range(0, len(indices), length))
+
+    def replay(self, games: Indices, plies: NDArray[np.int32]) -> list[Position]:
+        table = self.table
+        starts, setup = self.starts[games], table.setup[games]
+        return replay(table.size, table.actions, starts, setup, plies, self.komi[games])
+
+    def owners(self, games: Indices) -> NDArray[Any]:
+        """[N, points] Who had each point at the end, from -1 for White to 1 for Black."""
+        if self.table.owners is not None:
+            return self.table.owners[games]
+        return np.stack([self._estimated_owners(game) for game in games.tolist()])
+
+    def _estimated_owners(self, game: int) -> NDArray[np.float16]:
+        if game in self._estimates:
+            return self._estimates[game]
+        games = np.array([game])
+        (last,) = self.replay(games, self.table.lengths[games] - self.table.setup[games] - 1)
+        owners = count_position(last, PLAYOUTS, seed=0)[0].ravel().astype(np.float16)
+        if len(self._estimates) < MOST_ESTIMATES_KEPT:
+            self._estimates[game] = owners
+        return owners
+
+
+@dataclass(frozen=True)
+class Sample:
+    """N positions. Arrays are turned by the symmetries, and are for the side to move."""
+
+    source: Positions
+    indices: Indices
+    symmetries: NDArray[np.uint8]
+    komi_change: NDArray[np.float64] | None = None
+    """[N] Points for the mover. Only for games that were played out by policies blind to komi."""
+
+    def part(self, rows: slice) -> "Sample":
+        change = None if self.komi_change is None else self.komi_change[rows]
+        return Sample(self.source, self.indices[rows], self.symmetries[rows], change)
+
+    @cached_property
+    def games(self) -> NDArray[np.int32]:
+        return self.source.games[self.indices]
+
+    @cached_property
+    def positions(self) -> list[Position]:
+        """The positions as they were played, under no symmetry."""
+        return self.source.replay(self.games, self.source.plies[self.indices])
+
+    @cached_property
+    def inputs(self) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
+        """The planes [N, size, size] and the komi [N]."""
+        planes, komi = encode(self.positions, self.symmetries)
+        return planes, komi if self.komi_change is None else (komi + self.komi_change).astype("f4")
+
+    def colours(self) -> NDArray[np.int16]:
+        """[N] The side to move, as the record has it."""
+        return unpack(self.source.table.actions[self._places()])[0]
+
+    def moves(self) -> NDArray[np.intp]:
+        """[N] The move that was played, with a pass as the column after the last point."""
+        return self._moves_ahead(np.array([0]))[:, 0]
+
+    def next_moves(self, count: int) -> NDArray[np.intp]:
+        """[N, count] The moves after that one. Past the end of the game they are passes."""
+        return self._moves_ahead(1 + np.arange(count))
+
+    def results(self) -> NDArray[np.float32]:
+        """[N] z: 1 for a win, -1 for a loss and 0 for a draw. NaN if result or komi is unknown."""
+        if self.komi_change is not None:
+            return np.asarray(np.sign(self.ownership().sum(1) + self.inputs[1]))
+        table = self.source.table
+        known = np.where(np.isnan(table.komi[self.games]), np.nan, table.result[self.games])
+        return (known * self.colours()).astype(np.float32)
+
+    def rolled_out(
+        self, policy: RolloutPolicy, rollouts: int, seed: int = 0
+    ) -> NDArray[np.float32]:
+        """[N] The mean result of so many rollouts."""
+        results = np.sign(play_out(policy, self.positions, rollouts, seed))
+        return np.asarray(results.mean(1) * self.colours(), np.float32)
+
+    def ownership(self) -> NDArray[np.float32]:
+        """[N, points] 1 where the mover had the point at the end. In expert games, an estimate."""
+        return self._turned(self.source.owners(self.games) * self.colours()[:, None])
+
+    def policies(self) -> NDArray[np.float32]:
+        """[N, points + 1] The search's policy, or where there was none the move that was played."""
+        table = self.source.table
+        if table.targets is None:
+            return np.asarray(self.moves()[:, None] == np.arange(table.size**2 + 1), np.float32)
+        return self._turned(table.targets[self.indices])
+
+    def values(self) -> NDArray[np.float32]:
+        """[N] The TD(λ) returns of a search game, and otherwise the results."""
+        values = self.source.table.values
+        return self.results() if values is None else np.asarray(values[self.indices], np.float32)
+
+    def _moves_ahead(self, ahead: Indices) -> NDArray[np.intp]:
+        table = self.source.table
+        places = self._places()[:, None] + ahead
+        ends = (self.source.starts[self.games] + table.lengths[self.games])[:, None]
+        _, points = unpack(table.actions[np.minimum(places, ends - 1)])
+        points[places >= ends] = PASS
+        return np.asarray(images(table.size)[self.symmetries[:, None], points])
+
+    def _places(self) -> NDArray[np.int64]:
+        source = self.source
+        first_moves = source.starts[self.games] + source.table.setup[self.games]
+        return first_moves + source.plies[self.indices]
+
+    def _turned(self, rows: NDArray[Any]) -> NDArray[np.float32]:
+        order = sources(self.source.table.size)[self.symmetries, : rows.shape[1]]
+        return np.take_along_axis(rows, order, axis=1).astype(np.float32)

@@ -1,0 +1,59 @@
+"""The weights that a stage starts from: a file's, an earlier stage's, or seeded noise."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from alphago.errors import AlphaGoError
+from alphago.networks.sources import best_weights
+from alphago.networks.weights import Description, Weights, read_description, read_weights
+from alphago.run.config import Config
+from alphago.run.files import expanded
+from alphago.run.folder import Run
+from alphago.run.stages import WEIGHTS
+
+
+def starting_weights(
+    config: Config, start: Path | None, *, has_policy: bool = True, has_value: bool = False
+) -> Weights:
+    """Those in the file `start`, whatever their shape, or else fresh ones."""
+    shape, size = config.network, config.size
+    if not start:
+        import torch
+
+        from alphago.networks.network import build_network
+
+        fresh = Description(shape.architecture, size, shape.blocks, shape.channels)
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(config.seed)
+            return build_network(
+                replace(fresh, has_policy=has_policy, has_value=has_value)
+            ).weights()
+    weights = read_weights(start)
+    old = weights.description
+    if not old.is_network:
+        raise AlphaGoError(f"{start} holds a rollout policy, and this stage trains a network")
+    if old.has_every_head and old.plays(size):
+        new = replace(old, size=size, has_policy=has_policy, has_value=has_value, step=0)
+        return Weights(new, weights.tensors)
+    if not old.plays(size) or (old.has_policy, old.has_value) != (has_policy, has_value):
+        heads = " and ".join(["policy"] * has_policy + ["value"] * has_value)
+        raise AlphaGoError(
+            f"{start} is a `{old.architecture}` network, but not a {size}×{size} {heads} one"
+        )
+    return weights
+
+
+def first_generation(run: Run) -> Weights:
+    """From `zero.start`, or the run's supervised networks, or else fresh."""
+    start = expanded(run.config.zero.start) if run.config.zero.start else None
+    if not start or start.is_dir():
+        folder = start or run.path
+        own = folder / WEIGHTS if (folder / WEIGHTS).exists() else None
+        if (
+            not (start := best_weights(folder, without="zero").get("priors", own))
+            and folder != run.path
+        ):
+            raise AlphaGoError(f"zero.start: {folder} holds no policy or value network")
+    if start and not read_description(start).has_policy:
+        raise AlphaGoError(f"Zero needs a network with a policy, and {start} is none")
+    return starting_weights(run.config, start, has_value=True)

@@ -1,0 +1,23 @@
+"""The architectures that a configuration or a weights file may name. Asking loads no torch."""
+
+from dataclasses import dataclass
+
+PATTERNS = "patterns"
+"""What a weights file calls the rollout and tree policies, which are no network."""
+
+
+@dataclass(frozen=True)
+class Architecture:
+    maker: str
+    """`MODULE:NAME` of what makes the torch network from a Description."""
+    has_every_head: bool = True
+    """Whether one network gives policy, value and ownership, at any komi."""
+    plays_any_size: bool = True
+
+
+ARCHITECTURES = {
+    "residual": Architecture("alphago.networks.residual:Residual"),
+    "paper": Architecture(
+        "alphago.networks.paper:paper_network", has_every_head=False, plays_any_size=False
+    ),
+}

@@ -1,0 +1,54 @@
+"""The generations of a Zero run: RUN/zero/0000, 0001 and so on, with a copy of the best."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from alphago.run.files import read_json, write_bytes, write_json
+from alphago.run.folder import Run
+from alphago.run.stages import WEIGHTS
+
+VERSION = 1
+_RECORD = "generation.json"
+
+
+@dataclass(frozen=True)
+class Generation:
+    """One network of the line. `games`, `steps` and `seconds` count from the start of the run."""
+
+    number: int = 0
+    best: int = 0
+    """The generation that plays from here on: this one, unless it has not passed the gate."""
+    games: int = 0
+    steps: int = 0
+    seconds: float = 0.0
+    figures: dict[str, float] = field(default_factory=dict)
+    """Of its training, and of the search games that were new to it."""
+    match: list[tuple[int, int, float]] = field(default_factory=list)
+    """Its games against earlier generations: Black's number, White's, and Black's score."""
+
+    def summary(self) -> dict[str, Any]:
+        """What the stage `zero` reports when this is its latest generation."""
+        counts = {"generations": self.number, "best": self.best, "games": self.games}
+        return counts | {"steps": self.steps, "seconds": self.seconds, "train": self.figures}
+
+
+class Generations:
+    """A run's generations on disk. One exists from the moment that its record does."""
+
+    def __init__(self, run: Run) -> None:
+        self.folder = run.folder("zero")
+
+    def all(self) -> list[Generation]:
+        """Oldest first."""
+        found = [Generation(**read_json(p, VERSION)) for p in self.folder.glob(f"*/{_RECORD}")]
+        return sorted(found, key=lambda generation: generation.number)
+
+    def weights(self, number: int) -> Path:
+        return self.folder / f"{number:04}" / WEIGHTS
+
+    def keep(self, generation: Generation) -> Generation:
+        """Add or revise the newest one, whose weights are written, and publish its `best`."""
+        write_bytes(self.folder / WEIGHTS, self.weights(generation.best).read_bytes())
+        write_json(self.weights(generation.number).with_name(_RECORD), asdict(generation), VERSION)
+        return generation

@@ -1,0 +1,74 @@
+"""The one learner: positions from some sources teach some heads, each with its weight."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+import torch
+
+from alphago.datasets.epochs import Shuffled
+from alphago.datasets.positions import Positions, Sample
+from alphago.datasets.table import Split
+from alphago.networks.heads import AUXILIARY, Arrays, Batch, Figures, Head
+from alphago.networks.network import Network, build_network
+from alphago.networks.weights import Weights
+from alphago.run.settings import Settings
+from alphago.train.task import Share, Task
+
+
+def weights_in(settings: Settings) -> dict[Head, float]:
+    """The auxiliary heads that a stage's settings have a key for, with their weights."""
+    return {
+        head: getattr(settings, head.name) for head in AUXILIARY if hasattr(settings, head.name)
+    }
+
+
+class Learner(Task):
+    """Descends Σ weight · loss over the heads whose outputs the network has.
+
+    Each source adds its rows to a batch. A head of weight 0 is only logged. On the held-out sides
+    of `splits`, the heads named in `measured` are measured.
+    """
+
+    model: Network
+
+    def __init__(
+        self,
+        start: Weights,
+        sources: Sequence[Shuffled],
+        weights: Mapping[Head, float],
+        splits: Mapping[Split, Positions] | None = None,
+        measured: Collection[str] = (),
+    ) -> None:
+        super().__init__(build_network(start.description, start.tensors))
+        self.sources, self.splits = sources, splits or {}
+        self.heads = {head: x for head, x in weights.items() if head.output in self.model.outputs}
+        self._measured = [head for head in self.heads if head.name in measured]
+        if not any(x for head, x in self.heads.items() if head.output == "ownership"):
+            self.model.forget_ownership()
+
+    def draw(self, step: int, share: Share) -> Arrays:
+        parts = [arrays_of(each.draw(step).part(share.rows), self.heads) for each in self.sources]
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def forward(self, batch: Batch, heads: Collection[Head] = ()) -> Figures:
+        outputs = self.model(batch["planes"], batch["komi"])
+        figures = {"loss": torch.zeros_like(batch["komi"][0])}
+        for head in heads or self.heads:
+            loss = head.loss(outputs[head.output], batch)
+            figures["loss"] = figures["loss"] + self.heads[head] * loss
+            figures |= head.measures(outputs[head.output].detach(), batch) | {head.name: loss}
+        return figures
+
+    def figures_of(self, sample: Sample) -> Figures:
+        return self.forward(self.on_device(arrays_of(sample, self._measured)), self._measured)
+
+    def measure(self, split: Split) -> dict[str, float]:
+        return self.average(self.splits[split], split, self.figures_of) if self.splits else {}
+
+
+def arrays_of(sample: Sample, heads: Collection[Head]) -> Arrays:
+    """The network's inputs, and the targets of these heads."""
+    arrays: Arrays = dict(zip(("planes", "komi"), sample.inputs, strict=True))
+    for head in heads:
+        arrays |= head.targets(sample)
+    return arrays
