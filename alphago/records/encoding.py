@@ -10,8 +10,6 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-import chardet
-
 # Files that name a standard mostly hold the superset that Windows uses.
 _SUPERSETS = {
     "gb2312": "gb18030",
@@ -92,6 +90,8 @@ def _encoding_of(sample: bytes, declared: str | None) -> str:
         return "utf-8" if whole and not broken and not is_chance else declared
     if whole and whole >= (broken if declared else 4 * broken):
         return "utf-8"
+    import chardet  # Few records need it, and every worker would wait for it to load.
+
     counts = {encoding: _values(sample, encoding) for encoding in _OF_GO_RECORDS}
     possible = [encoding for encoding in counts if counts[encoding] == max(counts.values())]
     words = _FOREIGN_WORD.findall(sample)  # The moves would drown them.
