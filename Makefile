@@ -20,7 +20,7 @@ is_run_given = $(filter-out file,$(origin RUN))
 CORE := $(wildcard alphago/core/*/*.cpp alphago/core/*/*.hpp)
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo test sanitize lint data policy rollout reinforce selfplay value zero \
+.PHONY: help install demo test sanitize arm lint data policy rollout reinforce selfplay value zero \
 	pipeline tournament play bench experiments tensorboard
 
 help: ## List the targets
@@ -88,11 +88,14 @@ test: install ## Run the tests
 sanitize: install ## Run the core's tests under ASan and UBSan
 	PATH="$(CURDIR)/$(BIN):$$PATH" tests/sanitize.sh
 
+arm: ## Compare the NEON kernels, under QEMU, with this processor's
+	tests/arm/compare.sh
+
 lint: install ## Check style, types and the order of imports
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/clang-format --dry-run --Werror alphago/core/*/*.?pp
+	$(BIN)/clang-format --dry-run --Werror alphago/core/*/*.?pp tests/arm/*.cpp
 	PATH="$(CURDIR)/$(BIN):$$PATH" tests/tidy.sh
 	$(MAKE) sanitize

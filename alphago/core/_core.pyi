@@ -103,7 +103,7 @@ def draw_after(
 ) -> NDArray[np.int32]:
     """[points + 1]: how often a rollout that has just played `moves` draws each next move."""
 
-def processor_has_avx2() -> bool: ...
+def has_kernels() -> bool: ...
 def allow_avx512(is_allowed: bool, /) -> bool: ...
 
 class ResidualNetwork:
@@ -129,14 +129,15 @@ def layer_forward(
 
 def layer_backward(
     features: NDArray[np.float32],
-    out: NDArray[np.float32],
     turned_filters: NDArray[np.float32],
     out_gradient: NDArray[np.float32],
-    sum_gradient: NDArray[np.float32],
+    in_gradient: NDArray[np.float32] | None,
+    accumulates: bool,
+    offset: NDArray[np.float32],
     bias_gradient: NDArray[np.float32],
-    features_gradient: NDArray[np.float32] | None,
+    in_bf16: bool,
 ) -> NDArray[np.float32]:
-    """Fill the last three arrays, and return the gradient of the turned filters."""
+    """Fill `in_gradient` and `bias_gradient`, and return the gradient of the turned filters."""
 
 class Puct:
     """A rule of selection, as is `Ucb1`. `search/selection.hpp` has their equations."""
@@ -146,12 +147,15 @@ class Puct:
 class Ucb1:
     def __init__(self, c: float, rave: float) -> None: ...
 
+Selection = Puct | Ucb1
+"""Only for annotations."""
+
 class SearchSettings:
     """The constants of a search. `search/settings.hpp` says what each means."""
 
     def __init__(
         self,
-        selection: Puct | Ucb1,
+        selection: Selection,
         *,
         mix: float,
         n_vl: int,
@@ -240,3 +244,56 @@ class Batch:
     def abandon(self) -> None:
         """Give the leaves back unanswered."""
     def __len__(self) -> int: ...
+
+class SelfPlayGame:
+    """A game that `InStep` plays. It depends on its seed and its networks alone."""
+
+    def position(self) -> Position: ...
+    def actions(self) -> NDArray[np.int16]:
+        """The moves since its start, packed as a dataset has them."""
+
+class PolicyGame(SelfPlayGame):
+    """`turns`, [longest_game], names the network that each move is drawn from. -1 is uniform."""
+
+    def __init__(self, start: Position, turns: NDArray[np.int8], seed: int) -> None: ...
+    def chances(self) -> NDArray[np.float32]:
+        """The probability that each move had."""
+
+class Plan:
+    """The arguments of `Tree.plan`."""
+
+    def __init__(
+        self, visits: int, noise: float = 0.0, gumbel_moves: int = 0, gumbel_scale: float = 1.0
+    ) -> None: ...
+
+class SearchRecipe:
+    def __init__(
+        self,
+        full: Plan,
+        brief: Plan,
+        *,
+        full_share: float,
+        opening_moves: int,
+        resign: float,
+        play_on: float,
+    ) -> None: ...
+
+class SearchGame(SelfPlayGame):
+    """Network 0 against itself, with a tree like `model`. See `games/search_game.hpp`."""
+
+    def __init__(self, start: Position, model: Tree, recipe: SearchRecipe, seed: int) -> None: ...
+    def plies(self) -> NDArray[np.int32]: ...
+    def targets(self) -> NDArray[np.float32]: ...
+    def root_values(self) -> NDArray[np.float32]: ...
+    @property
+    def would_resign(self) -> int: ...
+
+class InStep:
+    """Plays games without the GIL, `slots` at a time. One that ends gives its slot to the next."""
+
+    def __init__(self, games: Sequence[SelfPlayGame], slots: int) -> None: ...
+    def gather(self) -> int:
+        """Fill a batch for the network that most games wait for, and return it. -1 is the end."""
+    def inputs(self) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
+        """The batch's planes and komi."""
+    def answer(self, logits: NDArray[np.float32], values: NDArray[np.float32]) -> None: ...

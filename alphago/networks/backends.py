@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from alphago.core import ResidualNetwork, processor_has_avx2
+from alphago.core import ResidualNetwork, has_kernels
 from alphago.errors import AlphaGoError
 from alphago.networks.devices import processor_has_bf16, resolve_device
 from alphago.networks.evaluator import Evaluation, Evaluator
@@ -20,7 +20,7 @@ class CoreEvaluator(Evaluator):
     @staticmethod
     def runs(description: Description) -> bool:
         """Whether the kernel knows this network, on this processor. Torch runs all the others."""
-        return description.architecture == "residual" and processor_has_avx2()
+        return description.architecture == "residual" and has_kernels()
 
     def __init__(self, weights: Weights, size: int) -> None:
         try:
@@ -50,7 +50,9 @@ def open_evaluator(
         precision = _best_precision(device, description)
     if precision == "int16":
         if device != "cpu" or not CoreEvaluator.runs(description):
-            raise AlphaGoError("precision=int16 is for `residual` networks on a CPU with AVX2")
+            raise AlphaGoError(
+                "precision=int16 is for `residual` networks on a CPU with AVX2 or NEON"
+            )
         return CoreEvaluator(weights, size)
 
     from alphago.networks.torch_backend import CudaEvaluator, TorchEvaluator

@@ -8,10 +8,10 @@ gives the same weights as on one, and REINFORCE learns the very policy that play
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import max_pool2d
+from torch.nn.functional import conv2d, layer_norm, max_pool2d
 
+from alphago.networks.core_trunk import CoreTrunk, core_computes
 from alphago.networks.folding import EPSILON
-from alphago.networks.layer import fastest_layer, torch_layer
 from alphago.networks.network import Network, Outputs, unpack
 from alphago.networks.planes import POLICY_PLANES
 from alphago.networks.weights import Description
@@ -33,17 +33,12 @@ class Convolution(nn.Module):
     def filters(self) -> Tensor:
         if self.is_folded:
             return self.weight
-        centred = self.weight - self.weight.mean((1, 2, 3), keepdim=True)
-        length = (centred.square().sum((1, 2, 3), keepdim=True) + EPSILON).sqrt()
-        return centred * (self.gain.view_as(length) / length)
+        shape, count = self.weight.shape, self.weight[0].numel()
+        unit = layer_norm(self.weight.permute(0, 2, 3, 1), (3, 3, shape[1]), eps=EPSILON / count)
+        return (unit * (self.gain / count**0.5)[:, None, None, None]).permute(0, 3, 1, 2)
 
-    def forward(
-        self, features: Tensor, extra: Tensor | None = None, shortcut: Tensor | None = None
-    ) -> Tensor:
-        """With the ReLU. `extra` is a further bias for each position."""
-        layer = torch_layer if self.is_folded else fastest_layer
-        bias = self.bias if extra is None else self.bias + extra
-        return layer(features, self.filters(), bias, shortcut)
+    def forward(self, features: Tensor) -> Tensor:
+        return conv2d(features, self.filters(), self.bias, padding=1)
 
 
 def pool(features: Tensor) -> Tensor:
@@ -64,8 +59,10 @@ class Block(nn.Module):
             nn.init.zeros_(self.pooling.weight)
 
     def forward(self, trunk: Tensor) -> Tensor:
-        inner = self.first(trunk, self.pooling(pool(trunk)) if self.pooling else None)
-        out: Tensor = self.second(inner, shortcut=trunk)
+        inner = self.first(trunk)
+        if self.pooling:
+            inner += self.pooling(pool(trunk))[:, :, None, None]
+        out: Tensor = self.second(inner.relu_()).add_(trunk).relu_()
         return out
 
 
@@ -87,19 +84,33 @@ class Residual(Network):
         self.verdict = nn.Linear(HIDDEN, 2)  # The logit of a pass, and the value.
 
     def forward(self, planes: Tensor, komi: Tensor) -> Outputs:
-        trunk = self.blocks(self.stem(unpack(planes, POLICY_PLANES, self.stem.bias.dtype)))
+        trunk, pooled = self.trunk(unpack(planes, POLICY_PLANES, self.stem.bias.dtype))
         moves, ownership = self.points(trunk.permute(0, 2, 3, 1)).flatten(1, 2).unbind(-1)
         lead = komi + ownership.detach().float().clamp(-1, 1).sum(1)
         count = torch.stack([komi, lead], 1).to(trunk.dtype) / POINTS_PER_UNIT
-        passing, value = self.verdict(
-            self.hidden(torch.cat([pool(trunk), count], 1)).relu()
-        ).unbind(1)
+        passing, value = self.verdict(self.hidden(torch.cat([pooled, count], 1)).relu()).unbind(1)
         return {
             "policy": torch.cat([moves, passing[:, None]], 1).float(),
             "value": value.float(),
             "ownership": ownership.float(),
             "trunk": trunk,
         }
+
+    def trunk(self, planes: Tensor) -> tuple[Tensor, Tensor]:
+        """[N, channels, size, size], and the same pooled."""
+        if self.stem.is_folded or not core_computes(planes):
+            trunk = self.blocks(self.stem(planes).relu_())
+            return trunk, pool(trunk)
+        layers = [layer for layer in self.modules() if isinstance(layer, Convolution)]
+        poolings = {
+            2 * i + 1: b.pooling
+            for i, b in enumerate(self.blocks)
+            if isinstance(b.pooling, nn.Linear)
+        }
+        weights = [x for layer in layers for x in (layer.filters(), layer.bias)]
+        weights += [x for pooling in poolings.values() for x in (pooling.weight, pooling.bias)]
+        trunk, pooled = CoreTrunk.apply(planes, list(poolings), *weights)  # type: ignore[no-untyped-call]
+        return trunk, pooled
 
     def sharpen(self, temperature: float) -> None:
         self.points.weight.data[0] /= temperature

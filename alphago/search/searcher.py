@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field
 
-from alphago.core import PatternPolicy, Position, Puct, RolloutPolicy, SearchSettings, Tree, Ucb1
+from alphago.core import PatternPolicy, Position, Puct, RolloutPolicy, SearchSettings, Tree
 from alphago.go.game import Game, position_of
 from alphago.networks.backends import open_evaluator
 from alphago.networks.cache import Cached
@@ -17,6 +17,9 @@ from alphago.networks.sources import Part, Source
 from alphago.networks.weights import Weights, read_weights
 from alphago.run.config import Config, DeviceOptions, SearchConfig
 from alphago.run.settings import Settings
+
+if TYPE_CHECKING:
+    from alphago.core import Selection
 
 
 class TreeMemory(Settings):
@@ -58,7 +61,7 @@ def new_tree(
     tree_policy: PatternPolicy | None = None,
     rollout_policy: RolloutPolicy | None = None,
     seed: int = 0,
-    selection: Puct | Ucb1 | None = None,
+    selection: "Selection | None" = None,
 ) -> Tree:
     """A tree that selects by PUCT, unless another rule is given."""
     settings = SearchSettings(

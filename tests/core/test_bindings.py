@@ -116,7 +116,7 @@ def test_a_tree_survives_any_order_of_calls(position, settings, remote, steps):
             assert sum(move.visits for move in tree.report(5).moves) <= tree.report().visits
 
 
-@pytest.mark.skipif(not core.processor_has_avx2(), reason="the kernel needs AVX2")
+@pytest.mark.skipif(not core.has_kernels(), reason="the kernel needs AVX2")
 @given(positions(), st.sampled_from([16, 32, 64]), st.integers(0, 30))
 def test_the_kernel_takes_any_board_and_refuses_misshapen_weights(position, channels, spoiled):
     fan_ins = {"stem": 48 * 9, "blocks.0.first": channels * 9, "blocks.0.second": channels * 9}
@@ -139,22 +139,23 @@ def test_the_kernel_takes_any_board_and_refuses_misshapen_weights(position, chan
         assert all(np.isfinite(output).all() for output in outputs.values())
 
 
-@pytest.mark.skipif(not core.processor_has_avx2(), reason="the layer needs AVX2")
+@pytest.mark.skipif(not core.has_kernels(), reason="the layer needs AVX2")
 @given(st.integers(2, 19), st.integers(0, 9), st.sampled_from([16, 32]), st.integers(0, 40))
 def test_a_layer_fills_its_arrays_or_refuses_them(size, count, channels, misshapen):
     taps = core.winograd_taps(size)
     boards = [count, size, size, channels]
-    shapes = [[*boards] for _ in range(5)] + [[count, channels], [len(taps), channels, channels]]
+    shapes = [[*boards] for _ in range(4)] + [[count, channels] for _ in range(2)]
+    shapes.append([len(taps), channels, channels])
     places = [(shape, axis) for shape in shapes for axis in range(len(shape))]
     if misshapen < len(places):
         shape, axis = places[misshapen]
         shape[axis] += 1
-    ones, out, of_out, of_sum, of_ones, bias, filters = (np.ones(s, np.float32) for s in shapes)
+    ones, out, of_out, of_ones, bias, of_bias, filters = (np.ones(s, np.float32) for s in shapes)
     filters[: len(taps)] *= taps[:, 4, None, None]  # Only the middle tap.
 
     def both_passes():
         core.layer_forward(ones, filters, bias, ones, out)
-        core.layer_backward(ones, out, filters, of_out, of_sum, bias, of_ones)
+        core.layer_backward(ones, filters, of_out, of_ones, True, bias, of_bias, False)
 
     if misshapen < len(places):
         with pytest.raises(ValueError, match=r"fit|16|size"):
@@ -162,5 +163,5 @@ def test_a_layer_fills_its_arrays_or_refuses_them(size, count, channels, misshap
     else:
         both_passes()
         assert np.allclose(out, channels + 2, rtol=1e-4)
-        assert np.allclose(of_ones, channels, rtol=1e-4)
-        assert (bias == size**2).all()
+        assert np.allclose(of_ones, channels + 2, rtol=1e-4)
+        assert np.allclose(of_bias, (channels + 2) * size**2, rtol=1e-4)

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from alphago import AlphaGoError
-from alphago.core import Position, encode, longest_game, processor_has_avx2
+from alphago.core import Position, encode, has_kernels, longest_game
 from alphago.networks.backends import open_evaluator
 from alphago.networks.cache import Cached
 from alphago.networks.ensemble import evaluate_positions
@@ -13,7 +13,7 @@ from alphago.networks.network import as_tensor, build_network
 from alphago.networks.weights import Description, read_weights, write_tensors, write_weights
 from alphago.search.lockstep import play_in_step
 
-needs_avx2 = pytest.mark.skipif(not processor_has_avx2(), reason="the int16 kernel needs AVX2")
+needs_avx2 = pytest.mark.skipif(not has_kernels(), reason="the int16 kernel needs AVX2")
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 RESIDUAL = Description("residual", 9, blocks=2, channels=32, has_policy=True, has_value=True)
 

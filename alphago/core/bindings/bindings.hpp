@@ -76,5 +76,6 @@ void bind_features(nb::module_& module);
 void bind_rollouts(nb::module_& module);
 void bind_kernels(nb::module_& module);
 void bind_search(nb::module_& module);
+void bind_games(nb::module_& module);
 
 }  // namespace alphago

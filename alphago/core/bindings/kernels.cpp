@@ -27,7 +27,7 @@ void require_boards(const Array& array, const LayerShape& shape, int channels) {
 }
 
 LayerShape shape_of(const Boards& in, std::size_t outputs) {
-  require(processor_has_avx2(), "the training layer needs AVX2");
+  require(has_kernels(), "the training layer needs AVX2 or NEON");
   require(in.shape(3) > 0 && outputs > 0 && in.shape(3) % kSlab == 0 && outputs % kSlab == 0,
           "the channels must be a multiple of 16");
   const LayerShape shape{Tiling(Board(static_cast<int>(in.shape(1))).size()),
@@ -58,27 +58,29 @@ void forward(const Boards& in, const In<float, 3>& filters, const In<float, 2>& 
   without_gil([&] { kernels().forward(shape, pass); });
 }
 
-Out<float> backward(const Boards& in, const Boards& out, const In<float, 3>& turned_filters,
-                    const Boards& out_gradient, const Filled<4>& sum_gradient,
-                    const Filled<2>& bias_gradient, const std::optional<Filled<4>>& in_gradient) {
-  const LayerShape shape = shape_of(in, out.shape(3));
+Out<float> backward(const Boards& in, const In<float, 3>& turned_filters,
+                    const Boards& out_gradient, const std::optional<Filled<4>>& in_gradient,
+                    bool accumulates, const In<float, 2>& offset, const Filled<2>& bias_gradient,
+                    bool in_bf16) {
+  const LayerShape shape = shape_of(in, out_gradient.shape(3));
   require_shape(turned_filters, {shape.tiling.products(), shape.outputs, shape.inputs});
-  require_shape(bias_gradient, {shape.positions, shape.outputs});
-  require_boards(out, shape, shape.outputs);
+  require_shape(offset, {shape.positions, shape.inputs});
+  require_shape(bias_gradient, {shape.positions, shape.inputs});
   require_boards(out_gradient, shape, shape.outputs);
-  require_boards(sum_gradient, shape, shape.outputs);
   if (in_gradient) require_boards(*in_gradient, shape, shape.inputs);
   std::vector<float> turned_gradient(turned_filters.size());
   const BackwardPass pass{in.data(),
-                          out.data(),
                           turned_filters.data(),
                           out_gradient.data(),
-                          sum_gradient.data(),
-                          bias_gradient.data(),
                           turned_gradient.data(),
-                          in_gradient ? in_gradient->data() : nullptr};
+                          in_gradient ? in_gradient->data() : nullptr,
+                          accumulates,
+                          offset.data(),
+                          bias_gradient.data(),
+                          in_bf16};
   without_gil([&] { kernels().backward(shape, pass); });
-  return to_numpy(std::move(turned_gradient), {turned_filters.shape(0), out.shape(3), in.shape(3)});
+  return to_numpy(std::move(turned_gradient),
+                  {turned_filters.shape(0), out_gradient.shape(3), in.shape(3)});
 }
 
 using AnyShape = nb::ndarray<const float, nb::c_contig, nb::device::cpu>;
@@ -104,7 +106,7 @@ nb::dict evaluate(const ResidualNetwork& network, const In<PlaneBits, 3>& planes
 
 void bind_kernels(nb::module_& module) {
   using nb::literals::operator""_a;
-  module.def("processor_has_avx2", &processor_has_avx2);
+  module.def("has_kernels", &has_kernels);
   module.def("allow_avx512", &allow_avx512);
   nb::class_<ResidualNetwork>(module, "ResidualNetwork")
       .def("__init__", &construct, "size"_a, "tensors"_a)
@@ -112,9 +114,9 @@ void bind_kernels(nb::module_& module) {
   module.def("winograd_taps", &winograd_taps, "size"_a);
   module.def("layer_forward", &forward, "features"_a, "filters"_a, "bias"_a, "shortcut"_a.none(),
              "out"_a.noconvert());
-  module.def("layer_backward", &backward, "features"_a, "out"_a, "turned_filters"_a,
-             "out_gradient"_a, "sum_gradient"_a.noconvert(), "bias_gradient"_a.noconvert(),
-             "features_gradient"_a.noconvert().none());
+  module.def("layer_backward", &backward, "features"_a, "turned_filters"_a, "out_gradient"_a,
+             "in_gradient"_a.noconvert().none(), "accumulates"_a, "offset"_a,
+             "bias_gradient"_a.noconvert(), "in_bf16"_a);
 }
 
 }  // namespace alphago

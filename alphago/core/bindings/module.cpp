@@ -6,4 +6,5 @@ NB_MODULE(_core, module) {
   alphago::bind_rollouts(module);
   alphago::bind_kernels(module);
   alphago::bind_search(module);
+  alphago::bind_games(module);
 }

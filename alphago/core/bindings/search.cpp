@@ -90,8 +90,8 @@ int gather(Batch& batch, const Trees& trees, int leaves, int visits) {
 
 void answer(Batch& batch, const In<float, 2>& logits, const In<float>& values,
             const std::optional<In<float>>& rollouts) {
-  batch.answer(as_span(logits), as_span(values),
-               rollouts ? as_span(*rollouts) : std::span<const float>());
+  const auto results = rollouts ? as_span(*rollouts) : std::span<const float>();
+  batch.answer(as_span(logits), as_span(values), results);
 }
 
 void bind_batch(nb::module_& module) {

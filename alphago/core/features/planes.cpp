@@ -45,6 +45,19 @@ void mark_ladders(const Position& position, Point chain, Grid<PlaneBits>& planes
   }
 }
 
+// Calls `visit` with each point, in reading order, and the place where a symmetry takes it.
+template <typename Visit>
+void each_slot(int size, int symmetry, Visit visit) {
+  const int corner = slot_of(point_at(0, 0), size, symmetry);
+  const int right = slot_of(point_at(0, 1), size, symmetry) - corner;
+  const int down = slot_of(point_at(1, 0), size, symmetry) - corner;
+  for (int row = 0; row < size; ++row) {
+    for (int column = 0; column < size; ++column) {
+      visit(point_at(row, column), corner + row * down + column * right);
+    }
+  }
+}
+
 }  // namespace
 
 void encode(const Position& position, int symmetry, std::span<PlaneBits> out) {
@@ -59,8 +72,16 @@ void encode(const Position& position, int symmetry, std::span<PlaneBits> out) {
     if (board.head(point) == point) mark_ladders(position, point, planes);
   });
   const PlaneBits constant = bit(kOnes) | (position.to_play() == kBlack ? bit(kBlackToPlay) : 0);
-  board.each_point(
-      [&](Point point) { out[slot_of(point, board.size(), symmetry)] = planes[point] | constant; });
+  each_slot(board.size(), symmetry,
+            [&](Point point, int slot) { out[slot] = planes[point] | constant; });
+}
+
+Points sensible_moves(std::span<const PlaneBits> planes, int size, int symmetry) {
+  Points moves;
+  each_slot(size, symmetry, [&](Point point, int slot) {
+    if ((planes[slot] & bit(kSensible)) != 0) moves.push(static_cast<std::int16_t>(point));
+  });
+  return moves;
 }
 
 }  // namespace alphago

@@ -34,6 +34,9 @@ constexpr PlaneBits bit(int plane) { return PlaneBits{1} << plane; }
 // Writes a word for each point, as the side to move sees it under a symmetry.
 void encode(const Position& position, int symmetry, std::span<PlaneBits> out);
 
+// What `Position::sensible_moves` finds, but read from the planes that `encode` wrote.
+Points sensible_moves(std::span<const PlaneBits> planes, int size, int symmetry);
+
 // The komi as the side to move sees it: points in its favour.
 inline float own_komi(const Position& position) {
   return position.to_play() == kWhite ? position.komi() : -position.komi();

@@ -11,8 +11,8 @@ namespace alphago {
 namespace {
 
 constexpr int kVectors = kSlab / kLanes;
-// Tiles multiplied at once. Their sums and operands fill the registers of AVX2.
-constexpr int kRows = 5;
+// The most tiles to multiply at once. Their sums and operands fill the registers.
+constexpr int kRows = kVectors == 1 ? 13 : 5;
 
 // Bᵀ d B for a vector of channels of one tile, scaled to fill 16 bits.
 template <int Tile>
@@ -62,7 +62,7 @@ template <int Tile>
 }
 
 // [Rows tiles][inputs] × [inputs][one slab of outputs].
-template <int Rows>
+template <bool Vnni, int Rows>
 [[ON_LANES, gnu::always_inline]] inline void multiply_tiles(const std::int16_t* tiles,
                                                             const std::int16_t* weights,
                                                             std::ptrdiff_t inputs,
@@ -71,28 +71,42 @@ template <int Rows>
 #pragma GCC unroll 2
   for (std::ptrdiff_t input = 0; input < inputs; input += 2) {
     Integers pairs[kVectors];
-#pragma GCC unroll 2
+#pragma GCC unroll 4
     for (int x = 0; x < kVectors; ++x)
       pairs[x] = load_pairs(weights + input * kSlab + x * 2 * kLanes);
-#pragma GCC unroll 5
+#pragma GCC unroll 13
     for (int row = 0; row < Rows; ++row) {
       std::int32_t two_inputs = 0;
       std::memcpy(&two_inputs, tiles + row * inputs + input, sizeof two_inputs);
-#pragma GCC unroll 2
+#pragma GCC unroll 4
       for (int x = 0; x < kVectors; ++x) {
-        sums[row][x] += dot_pairs(Integers{} + two_inputs, pairs[x]);
-        // Pins the sums to registers, which GCC would otherwise reorder and spill.
-        asm("" : "+v"(sums[row][x]));
+        sums[row][x] = add_pairs<Vnni>(Integers{} + two_inputs, pairs[x], sums[row][x]);
       }
     }
   }
-#pragma GCC unroll 10
+#pragma GCC unroll 20
   for (int i = 0; i < Rows * kVectors; ++i) {
     const Lanes sum = __builtin_convertvector(sums[i / kVectors][i % kVectors], Lanes);
     store(out + i * kLanes, sum * load(scales + i % kVectors * kLanes));
   }
 }
 
+// So many tiles, in blocks of `Rows` and then of each of the `Fewer`.
+template <bool Vnni, int Rows, int... Fewer>
+[[ON_LANES, gnu::always_inline]] inline void multiply_blocks(int count, const std::int16_t* tiles,
+                                                             const std::int16_t* weights,
+                                                             std::ptrdiff_t inputs,
+                                                             const float* scales, float* out) {
+  for (; Rows <= kRows && count >= Rows; count -= Rows) {
+    multiply_tiles<Vnni, std::min(Rows, kRows)>(tiles, weights, inputs, scales, out);
+    tiles += Rows * inputs;
+    out += std::ptrdiff_t{Rows} * kSlab;
+  }
+  if constexpr (Rows > 1)
+    multiply_blocks<Vnni, Fewer...>(count, tiles, weights, inputs, scales, out);
+}
+
+template <bool Vnni>
 [[ON_LANES, gnu::noinline]] void multiply_slab(const Tiling& tiling, const Filters& filters,
                                                std::ptrdiff_t slab, Scratch& scratch) {
   const std::ptrdiff_t inputs = filters.inputs;
@@ -102,15 +116,9 @@ template <int Rows>
     const std::ptrdiff_t block = slab * tiling.products() + product;
     const std::int16_t* weights = filters.values.data() + block * inputs * kSlab;
     const float* scales = filters.scales.data() + block * kSlab;
-    for (int left = tiling.tiles(); left > 0;) {
-      const int rows = left >= kRows ? kRows : (left == 4 ? 4 : 1);
-      if (rows == kRows) multiply_tiles<kRows>(tiles, weights, inputs, scales, out);
-      if (rows == 4) multiply_tiles<4>(tiles, weights, inputs, scales, out);
-      if (rows == 1) multiply_tiles<1>(tiles, weights, inputs, scales, out);
-      left -= rows;
-      tiles += rows * inputs;
-      out += std::ptrdiff_t{rows} * kSlab;
-    }
+    multiply_blocks<Vnni, 13, 12, 9, 5, 4, 1>(tiling.tiles(), tiles, weights, inputs, scales, out);
+    tiles += tiling.tiles() * inputs;
+    out += std::ptrdiff_t{tiling.tiles()} * kSlab;
   }
 }
 
@@ -167,7 +175,7 @@ void convolve_tiled(const Tiling& tiling, const Filters& filters, const float* b
   transform_inputs<Tile>(tiling, in, scratch.tiles.data());
   out.largest = 1e-10F;
   for (int slab = 0; slab < filters.outputs / kSlab; ++slab) {
-    multiply_slab(tiling, filters, slab, scratch);
+    (has_vnni() ? multiply_slab<true> : multiply_slab<false>)(tiling, filters, slab, scratch);
     out.largest =
         std::max(out.largest, transform_outputs<Tile>(tiling, scratch.sums.data(), in.largest, bias,
                                                       slab * kSlab, residual, out));

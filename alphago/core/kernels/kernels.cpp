@@ -14,12 +14,10 @@ bool uses_avx512() { return is_avx512_allowed && __builtin_cpu_supports("avx512b
 
 }  // namespace
 
-bool processor_has_avx2() {
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-}
+bool has_kernels() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
 
 const Kernels& kernels() {
-  if (!processor_has_avx2()) throw std::logic_error("the kernels need AVX2");
+  if (!has_kernels()) throw std::logic_error("the kernels need AVX2");
   return uses_avx512() ? kAvx512Kernels : kAvx2Kernels;
 }
 
@@ -28,12 +26,16 @@ bool allow_avx512(bool is_allowed) {
   return uses_avx512();
 }
 
+#elif defined(__aarch64__)
+
+bool has_kernels() { return true; }
+const Kernels& kernels() { return kNeonKernels; }
+bool allow_avx512(bool) { return false; }
+
 #else
 
-bool processor_has_avx2() { return false; }
-
-const Kernels& kernels() { throw std::logic_error("the kernels need AVX2"); }
-
+bool has_kernels() { return false; }
+const Kernels& kernels() { throw std::logic_error("the kernels need AVX2 or NEON"); }
 bool allow_avx512(bool) { return false; }
 
 #endif

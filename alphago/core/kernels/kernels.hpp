@@ -1,5 +1,5 @@
-// The networks' inner loops. Only they are compiled for AVX2 and for AVX-512, and they are chosen
-// at run time, so the module loads anywhere. Both sets give the same results, bit for bit.
+// The networks' inner loops. Only they are compiled for AVX2, AVX-512 or NEON, and they are chosen
+// at run time, so the module loads anywhere. Short of bf16, all give the same results bit for bit.
 #pragma once
 
 #include "kernels/layer.hpp"
@@ -17,10 +17,12 @@ struct Kernels {
 
 extern const Kernels kAvx2Kernels;
 extern const Kernels kAvx512Kernels;
+extern const Kernels kNeonKernels;
 
-bool processor_has_avx2();
+// Whether the processor has AVX2 or NEON.
+bool has_kernels();
 
-// The widest set that the processor has. Throws std::logic_error without AVX2.
+// The widest set that the processor has. Throws std::logic_error if it has none.
 const Kernels& kernels();
 
 // For comparing the two sets on one processor. Returns whether AVX-512 is now in use.

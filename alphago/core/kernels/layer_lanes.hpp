@@ -146,20 +146,50 @@ void for_cachefuls(const LayerShape& shape, Work work) {
   }
 }
 
-// The gradient before the ReLU, for one position.
-[[ON_LANES]] void deactivate(const LayerShape& shape, BackwardPass pass, Index position) {
-  const Index channels = shape.outputs, board = channels * shape.tiling.size * shape.tiling.size;
-  float* bias = pass.bias_gradient + position * channels;
-  std::fill_n(bias, channels, 0.0F);
-  for (Index at = position * board; at < (position + 1) * board;) {
-    for (Index i = 0; i < channels; i += kLanes, at += kLanes) {
-      const Lanes given = load(pass.out_gradient + at);
-      const Lanes gradient = load(pass.out + at) <= 0 ? Lanes{} : given;
-      store(pass.sum_gradient + at, gradient);
-      store(bias + i, load(bias + i) + gradient);
+// Hands the gradient of a row of the input back through the ReLU that made it.
+[[ON_LANES]] void deactivate(const LayerShape& shape, BackwardPass pass, Index point,
+                             const float* sums) {
+  const Index channels = shape.inputs, size = shape.tiling.size;
+  const Index position = point / (size * size) * channels;
+  for (Index i = 0; i < channels; i += kLanes) {
+    const Lanes offset = load(pass.offset + position + i);
+    Lanes total = point % (size * size) == 0 ? Lanes{} : load(pass.bias_gradient + position + i);
+    for (Index x = i; x < size * channels; x += channels) {
+      const Index at = point * channels + x;
+      Lanes gradient = load(sums + x) + offset;
+      if (pass.accumulates) gradient += load(pass.in_gradient + at);
+      gradient = load(pass.in + at) <= 0 ? Lanes{} : gradient;
+      store(pass.in_gradient + at, gradient);
+      total += gradient;
     }
+    store(pass.bias_gradient + position + i, total);
   }
 }
+
+// Asks for the rows of the next strips, which would otherwise come from memory one by one.
+class Prefetcher {
+ public:
+  Prefetcher(const LayerShape& shape, int strip, int strips) {
+    const Tiling& tiling = shape.tiling;
+    const auto point = [&](Index at) {
+      at = std::min<Index>(at, shape.positions * tiling.across);
+      return (at / tiling.across * tiling.size + at % tiling.across * tiling.tile) * tiling.size;
+    };
+    first_ = point(strip + strips);
+    each_ = (point(strip + 2 * strips) - first_) / tiling.products();
+  }
+
+  // One product's share of them.
+  void fetch(const float* boards, Index channels, Index product) const {
+    if (boards == nullptr) return;
+    const float* start = boards + (first_ + product * each_) * channels;
+    for (Index i = 0; i < each_ * channels; i += kSlab) __builtin_prefetch(start + i, 0, 2);
+  }
+
+ private:
+  Index first_;
+  Index each_;
+};
 
 template <int Tile>
 void run_tiled(const LayerShape& shape, const ForwardPass& pass) {
@@ -169,7 +199,9 @@ void run_tiled(const LayerShape& shape, const ForwardPass& pass) {
     for (int i = 0; i < strips; ++i) {
       in.template spread<1>(pass.in, first + i, i);
     }
+    const Prefetcher next(shape, first, strips);
     for (int p = 0; p < shape.tiling.products(); ++p) {
+      next.fetch(pass.in, shape.inputs, p);
       multiply<false>({strips * shape.tiling.across, shape.inputs, shape.outputs}, in.product(p),
                       {pass.filters + p * bank, shape.outputs}, sums.product(p));
     }
@@ -185,26 +217,28 @@ void run_tiled(const LayerShape& shape, const BackwardPass& pass) {
   const Tiling& tiling = shape.tiling;
   Strips<Tile> gradients(tiling, shape.outputs), in(tiling, shape.inputs);
   const Index bank = Index{shape.inputs} * shape.outputs;
+  Products products(std::max({shape.inputs, shape.outputs, kTilesAtOnce}), pass.in_bf16);
   std::fill_n(pass.turned_gradient, bank * tiling.products(), 0.0F);
   for_cachefuls(shape, [&](int first, int strips) {
     for (int strip = first; strip < first + strips; ++strip) {
-      if (strip % tiling.across == 0) deactivate(shape, pass, strip / tiling.across);
-      gradients.template spread<1>(pass.sum_gradient, strip, strip - first);
+      gradients.template spread<1>(pass.out_gradient, strip, strip - first);
       in.template spread<0>(pass.in, strip, strip - first);
     }
     const int tiles = strips * tiling.across;
+    const Prefetcher next(shape, first, strips);
     for (int p = 0; p < tiling.products(); ++p) {
-      multiply<true>({shape.outputs, tiles, shape.inputs}, gradients.product(p), in.product(p),
-                     {pass.turned_gradient + p * bank, shape.inputs});
+      next.fetch(pass.in, shape.inputs, p);
+      next.fetch(pass.out_gradient, shape.outputs, p);
+      products.multiply<true>({shape.outputs, tiles, shape.inputs}, gradients.product(p),
+                              in.product(p), {pass.turned_gradient + p * bank, shape.inputs});
       if (pass.in_gradient) {  // Over the input's tiles, which are done with and in the cache.
-        multiply<false>({tiles, shape.outputs, shape.inputs}, gradients.product(p),
-                        {pass.turned_filters + p * bank, shape.inputs}, in.product(p));
+        products.multiply<false>({tiles, shape.outputs, shape.inputs}, gradients.product(p),
+                                 {pass.turned_filters + p * bank, shape.inputs}, in.product(p));
       }
     }
     for (int i = 0; pass.in_gradient && i < strips; ++i) {
-      in.gather(first + i, i, [&](Index point, const float* row) {
-        std::copy_n(row, tiling.size * shape.inputs, pass.in_gradient + point * shape.inputs);
-      });
+      in.gather(first + i, i,
+                [&](Index point, const float* row) { deactivate(shape, pass, point, row); });
     }
   });
 }

@@ -33,7 +33,7 @@ std::vector<float> copy_of(std::span<const float> values) { return {values.begin
 int checked_channels(const Tensors& tensors) {
   const auto channels = static_cast<int>(find(tensors, "stem.bias").size());
   if (channels % kSlab != 0) throw std::invalid_argument("the channels must be a multiple of 16");
-  if (!processor_has_avx2()) throw std::invalid_argument("the int16 path needs AVX2");
+  if (!has_kernels()) throw std::invalid_argument("the int16 path needs AVX2 or NEON");
   return channels;
 }
 

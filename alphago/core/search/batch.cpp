@@ -6,16 +6,29 @@
 namespace alphago {
 
 int Batch::gather(const std::shared_ptr<Tree>& tree, int leaves, int visits) {
-  if (!waiting_.empty() && size_ != tree->position().size()) {
-    throw std::invalid_argument("the leaves of one batch must have one board size");
-  }
-  size_ = tree->position().size();
+  take_size(tree->position().size());
   const int before = waiting();
   int made = 0;
   for (; made < visits && waiting() - before < leaves && tree->descend(descent_); ++made) {
     simulate(tree);
   }
   return made;
+}
+
+std::span<const PlaneBits> Batch::add(const Position& position, int symmetry) {
+  take_size(position.size());
+  planes_.resize(planes_.size() + position.board().area());
+  const auto planes = std::span(planes_).last(position.board().area());
+  encode(position, symmetry, planes);
+  komi_.push_back(own_komi(position));
+  return planes;
+}
+
+void Batch::take_size(int size) {
+  if (!(waiting_.empty() && komi_.empty()) && size_ != size) {
+    throw std::invalid_argument("the leaves of one batch must have one board size");
+  }
+  size_ = size;
 }
 
 void Batch::simulate(const std::shared_ptr<Tree>& tree) {
@@ -28,17 +41,17 @@ void Batch::simulate(const std::shared_ptr<Tree>& tree) {
     tree->release(descent_);
     return;
   }
-  if (descent_.claimed) tree->expand(descent_, position_);
-
   Random random(descent_.seed);
   const auto symmetry = static_cast<int>(random.below(kSymmetries));
   const bool asks_network = descent_.wants_value || (descent_.claimed && settings.network_priors);
   const bool asks_rollout = settings.uses_rollouts() && remote_rollouts_;
+  const int row = asks_network ? static_cast<int>(komi_.size()) : -1;
   if (asks_network) {
-    const std::size_t area = position_.board().area();
-    planes_.resize(planes_.size() + area);
-    encode(position_, symmetry, std::span(planes_).last(area));
-    komi_.push_back(own_komi(position_));
+    const auto planes = add(position_, symmetry);
+    if (descent_.claimed)
+      tree->expand(descent_, position_, sensible_moves(planes, size_, symmetry));
+  } else if (descent_.claimed) {
+    tree->expand(descent_, position_, position_.sensible_moves());
   }
   if (asks_rollout) {
     keep_line();
@@ -46,7 +59,7 @@ void Batch::simulate(const std::shared_ptr<Tree>& tree) {
     play_rollout(*tree, random);
   }
   if (asks_network || asks_rollout) {
-    waiting_.push_back({tree, descent_, position_.to_play(), symmetry, asks_network, asks_rollout});
+    waiting_.push_back({tree, descent_, position_.to_play(), symmetry, row, asks_rollout});
   } else {
     tree->release(descent_);
   }
@@ -83,30 +96,34 @@ void Batch::keep_line() {
   }
 }
 
-void Batch::answer(std::span<const float> logits, std::span<const float> values,
-                   std::span<const float> rollouts) {
+void Batch::check(std::span<const float> logits, std::span<const float> values,
+                  std::span<const float> rollouts) const {
   const std::size_t width = static_cast<std::size_t>(size_) * size_ + 1;
   if (values.size() != komi_.size() || logits.size() != values.size() * width ||
       rollouts.size() != lines_.size()) {
     throw std::invalid_argument("the answer does not fit the batch");
   }
   for (const auto& numbers : {logits, values, rollouts}) {
-    if (!std::ranges::all_of(numbers, [](float x) { return std::isfinite(x); })) {
-      throw std::invalid_argument("the network's answer is not a finite number");
-    }
+    int faults = 0;  // Counting them all is quicker than stopping at the first.
+    for (const float number : numbers) faults += std::isfinite(number) ? 0 : 1;
+    if (faults > 0) throw std::invalid_argument("the network's answer is not a finite number");
   }
-  std::size_t row = 0;
+}
+
+void Batch::answer(std::span<const float> logits, std::span<const float> values,
+                   std::span<const float> rollouts) {
+  check(logits, values, rollouts);
+  const std::size_t width = static_cast<std::size_t>(size_) * size_ + 1;
   std::size_t line = 0;
   for (const Leaf& leaf : waiting_) {
     Tree& tree = *leaf.tree;
-    if (leaf.asks_network) {
+    if (const int row = leaf.row; row >= 0) {
       if (leaf.descent.claimed && tree.settings().network_priors) {
         tree.set_priors(leaf.descent, logits.subspan(row * width, width), leaf.symmetry);
       }
       if (leaf.descent.wants_value) {
         tree.back_up_value(leaf.descent, leaf.to_play == kBlack ? values[row] : -values[row]);
       }
-      ++row;
     }
     if (leaf.asks_rollout) tree.back_up_rollout(leaf.descent, rollouts[line++], nullptr);
     tree.release(leaf.descent);

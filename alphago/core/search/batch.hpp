@@ -18,8 +18,12 @@ class Batch {
   // Simulates until `leaves` more are waiting, `visits` are made, or the tree has no descent to
   // give. Returns the number of visits.
   int gather(const std::shared_ptr<Tree>& tree, int leaves, int visits);
+  // Adds a row that belongs to no tree, and returns its planes.
+  std::span<const PlaneBits> add(const Position& position, int symmetry);
   // A row of logits and a value for each row of planes, for its side to move, and Black's result
-  // for each line. Throws if the numbers differ or a value is not finite.
+  // for each line. `check` throws if the numbers differ or a value is not finite.
+  void check(std::span<const float> logits, std::span<const float> values,
+             std::span<const float> rollouts) const;
   void answer(std::span<const float> logits, std::span<const float> values,
               std::span<const float> rollouts);
   void abandon();
@@ -37,10 +41,11 @@ class Batch {
     Descent descent;
     Colour to_play;
     int symmetry;
-    bool asks_network;
+    int row;  // Of the planes, or -1 if it does not ask the network.
     bool asks_rollout;
   };
 
+  void take_size(int size);
   void simulate(const std::shared_ptr<Tree>& tree);
   void walk_to_leaf(Tree& tree);
   void play_rollout(Tree& tree, Random& random);

@@ -14,7 +14,13 @@ Node& Node::open_likeliest() {
 }
 
 void Node::open_all() {
-  while (!untried.empty()) open_likeliest();
+  std::ranges::stable_sort(untried, std::greater{}, &Untried::prior);
+  for (const Untried& edge : untried) {
+    Node& child = *children.emplace_back(std::make_unique<Node>());
+    child.move = edge.move;
+    child.prior = edge.prior;
+  }
+  untried.clear();
 }
 
 void Node::put_likeliest_last() {

@@ -119,15 +119,17 @@ void Tree::start_exploring() {
   plan_ = {.visits = plan_.visits};
 }
 
-void Tree::expand(const Descent& descent, const Position& leaf) {
+void Tree::expand(const Descent& descent, const Position& leaf, const Points& moves) {
   Node grown;
-  const Points moves = leaf.sensible_moves();
   grown.untried.reserve(moves.size() + 1);
   const bool is_usable = !settings_.network_priors || settings_.uses_rollouts();
   if (is_usable && tree_policy_) {
     const MoveFeatures features(leaf);
     for (const Point move : moves)
       grown.untried.push_back({tree_policy_->logit(features.of(move)), move});
+  } else if (!is_usable) {
+    grown.untried.resize(moves.size());
+    for (int i = 0; i < moves.size(); ++i) grown.untried[i].move = moves[i];
   } else {
     Random jitter(descent.seed);  // Breaks ties in a random order.
     for (const Point move : moves) grown.untried.push_back({jitter.uniform() * 1e-3F, move});

@@ -57,6 +57,11 @@ class Tree {
        std::shared_ptr<const PatternPolicy> tree_policy,
        std::shared_ptr<const RolloutPolicy> rollout_policy, std::uint64_t seed);
 
+  // An empty tree with the same settings and policies.
+  std::shared_ptr<Tree> another_at(const Position& position, std::uint64_t seed) const {
+    return std::make_shared<Tree>(position, settings_, tree_policy_, rollout_policy_, seed);
+  }
+
   const SearchSettings& settings() const { return settings_; }
   const Position& position() const { return position_; }
   const std::shared_ptr<const RolloutPolicy>& rollout_policy() const { return rollout_policy_; }
@@ -73,7 +78,7 @@ class Tree {
   // False when the plan is used up, or the descent met a leaf that is waiting for the network.
   bool descend(Descent& descent);
   // Gives a claimed leaf its moves, with the tree policy's priors where they will be of use.
-  void expand(const Descent& descent, const Position& leaf);
+  void expand(const Descent& descent, const Position& leaf, const Points& moves);
   // Gives a claimed leaf the network's priors. Pass is the last logit.
   void set_priors(const Descent& descent, std::span<const float> logits, int symmetry);
   // Results are Black's. A visit is counted with the rollout, or without rollouts with the value.

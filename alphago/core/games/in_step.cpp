@@ -1,0 +1,60 @@
+#include "games/in_step.hpp"
+
+#include <map>
+#include <stdexcept>
+
+namespace alphago {
+
+InStep::InStep(std::vector<std::shared_ptr<SelfPlayGame>> games, int slots)
+    : games_(std::move(games)), slots_(std::min<std::size_t>(std::max(slots, 1), games_.size())) {}
+
+int InStep::gather() {
+  if (!asking_.empty()) throw std::invalid_argument("the last batch has had no answer");
+  while (true) {
+    std::map<int, int> waiting;
+    for (Slot& slot : slots_) {
+      if (slot.network == SelfPlayGame::kNoNetwork) advance(slot);
+      if (slot.network != SelfPlayGame::kNoNetwork) ++waiting[slot.network];
+    }
+    if (waiting.empty()) return SelfPlayGame::kNoNetwork;
+    const int network =
+        std::ranges::max_element(waiting, {}, [](const auto& pair) { return pair.second; })->first;
+    for (Slot& slot : slots_) {
+      while (slot.network == network && !slot.game->ask(batch_)) advance(slot);
+      if (slot.network == network) asking_.push_back(&slot);
+    }
+    if (!asking_.empty()) return network;
+  }
+}
+
+void InStep::answer(std::span<const float> logits, std::span<const float> values) {
+  const std::size_t area = static_cast<std::size_t>(batch_.size()) * batch_.size();
+  batch_.check(logits, values, {});
+  for (std::size_t row = 0; row < asking_.size(); ++row) {
+    asking_[row]->game->answer(std::span(batch_.planes()).subspan(row * area, area),
+                               logits.subspan(row * (area + 1), area + 1));
+  }
+  batch_.answer(logits, values, {});
+  for (Slot* slot : asking_) advance(*slot);
+  asking_.clear();
+}
+
+void InStep::advance(Slot& slot) {
+  slot.network = slot.game != nullptr ? slot.game->advance() : SelfPlayGame::kNoNetwork;
+  while (slot.network == SelfPlayGame::kNoNetwork && begun_ < games_.size()) {
+    slot.game = games_[begun_++].get();
+    slot.network = slot.game->advance();
+  }
+}
+
+int draw_by_odds(std::span<const float> odds, float total, Random& random) {
+  float left = random.uniform() * total;
+  int drawn = 0;
+  for (int i = 0; i < std::ssize(odds) && left >= 0; ++i) {
+    if (odds[i] > 0) drawn = i;
+    left -= odds[i];
+  }
+  return drawn;
+}
+
+}  // namespace alphago
