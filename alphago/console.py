@@ -19,6 +19,16 @@ def say(message: str) -> None:
     console.print(message)
 
 
+@contextmanager
+def hushed() -> Iterator[None]:
+    """Say nothing within the block."""
+    before, console.quiet = console.quiet, True
+    try:
+        yield
+    finally:
+        console.quiet = before
+
+
 class Bar:
     """A live bar on a terminal, and a line now and then in a log."""
 
@@ -35,14 +45,19 @@ class Bar:
             left = (now - self._started) * max(self._total - done, 0) / (done - self._first)
             note = f"{timedelta(seconds=round(left))} left  {note}"
         self._display.update(self._task, completed=done, note=note)
-        if not console.is_terminal and now - self._printed >= _SECONDS_BETWEEN_LINES:
+        if (
+            self._title
+            and not console.is_terminal
+            and now - self._printed >= _SECONDS_BETWEEN_LINES
+        ):
             self._printed = now
-            say(f"{self._title}: {min(done / max(self._total, 1e-9), 1):.0%}  {note}")
+            share = f"{min(done / max(self._total, 1e-9), 1):.0%}  " if done else ""
+            say(f"{self._title}: {share}{note}")
 
 
 @contextmanager
 def progress(title: str, total: float, done: float = 0) -> Iterator[Bar]:
-    """Show progress towards `total` for the length of the block."""
+    """Show progress towards `total` for the length of the block. Without a title, show none."""
     with Progress(
         TextColumn("{task.description}", style="bold", markup=False),
         BarColumn(bar_width=20),
@@ -52,6 +67,6 @@ def progress(title: str, total: float, done: float = 0) -> Iterator[Bar]:
         transient=True,
         refresh_per_second=2,
         redirect_stdout=False,
-        disable=not console.is_terminal,
+        disable=not (title and console.is_terminal),
     ) as display:
         yield Bar(display, title, total, done)

@@ -16,12 +16,14 @@ from alphago.selfplay.ledger import Entries, Ledger, open_ledger
 from alphago.workers.pool import Pool, Shared
 
 P = TypeVar("P")
-Play = Callable[[P, range], GameTable]
-"""Plays the games of the given numbers, which seed them. It must be importable by its name."""
+Play = Callable[[P, range, int], GameTable]
+"""Plays the games of the given numbers, which seed them, so many at once. It must be importable."""
 
 _CHUNK_SECONDS = 15
 """What a kill costs each worker, and how long Ctrl-C waits, unless a single game takes longer."""
 _FIRST_CHUNK = 8
+_FEWEST_ON_A_GPU = 16
+ENDLESS = 2**60
 _SECONDS_BETWEEN_SURVEYS = 0.5
 
 
@@ -30,6 +32,7 @@ class Job:
     """What `folder` should come to hold: `games` in all, or what fits in `minutes` (0: no limit).
 
     The minutes count every invocation so far. A worker is given at most `chunk` games at a time.
+    Without a `title` it shows no progress.
     """
 
     folder: Path
@@ -37,13 +40,29 @@ class Job:
     games: int
     minutes: float
     chunk: int
+    slots: int = 1
+    """How many of its games a task plays at once. A GPU's chunks are never too small for that."""
 
-    def run(self, pool: Pool, play: Play[P], payload: P) -> int:
+    def run(
+        self,
+        pool: Pool,
+        play: Play[P],
+        payload: Callable[[], P],
+        is_wanted: Callable[[], bool] = lambda: True,
+    ) -> int:
         """Play what is missing, beside any other process that does the same, and count the games.
 
+        Each chunk gets the `payload` of that moment, and is begun only if it `is_wanted`.
         Ctrl-C lets the chunks under way finish before it raises KeyboardInterrupt.
         """
-        shared = pool.share(payload)
+        shared = pool.share(payload())
+
+        def chunk_of(numbers: range) -> _Chunk:
+            nonlocal shared
+            if (latest := payload()) is not shared.get():
+                shared = pool.share(latest)
+            return _Chunk(play, shared, numbers, self.slots)
+
         with (
             open_ledger(self.folder) as ledger,
             _deferring_interrupt() as interrupted,
@@ -56,9 +75,13 @@ class Job:
                 rate = (held - first) / (time.monotonic() - started)
                 bar.update(self._fraction(ledger.entries), f"{held:,} games  {rate:,.1f} games/s")
 
-            while self._fraction(ledger.entries) < 1 and not interrupted.is_set():
-                claims = self._claims(ledger, pool, interrupted)
-                chunks = (_Chunk(play, shared, numbers) for numbers in claims)
+            def goes_on() -> bool:
+                return (
+                    self._fraction(ledger.entries) < 1 and not interrupted.is_set() and is_wanted()
+                )
+
+            while goes_on():
+                chunks = map(chunk_of, self._claims(ledger, pool, goes_on))
                 for chunk, (table, seconds) in pool.map(_play_chunk, chunks):
                     ledger.deliver(chunk.numbers, table, seconds)
                     show()
@@ -72,23 +95,25 @@ class Job:
 
     def _fraction(self, entries: Entries) -> float:
         """How near the job is to whichever of its limits is nearer."""
-        of_games = entries.held / self.games if self.games else 1
+        of_games = 0 if self.games == ENDLESS else entries.held / self.games if self.games else 1
         return max(of_games, entries.seconds / (60 * self.minutes) if self.minutes else 0)
 
-    def _claims(self, ledger: Ledger, pool: Pool, interrupted: threading.Event) -> Iterator[range]:
-        while self._fraction(ledger.entries) < 1 and not interrupted.is_set():
-            numbers = ledger.claim(self._chunk_size(ledger.entries, pool.workers), self.games)
+    def _claims(self, ledger: Ledger, pool: Pool, goes_on: Callable[[], bool]) -> Iterator[range]:
+        while goes_on():
+            numbers = ledger.claim(self._chunk_size(ledger.entries, pool), self.games)
             if not numbers:
                 return
             yield numbers
 
-    def _chunk_size(self, entries: Entries, workers: int) -> int:
+    def _chunk_size(self, entries: Entries, pool: Pool) -> int:
         """Small enough to be done soon, and near the end for all workers to finish together."""
         seconds: float = _CHUNK_SECONDS
         if self.minutes:
             seconds = min(seconds, max(60 * self.minutes - entries.seconds, 1))
         size = min(self.chunk, seconds / entries.pace if entries.pace else _FIRST_CHUNK)
-        fair_share = (self.games - entries.held) / workers
+        fair_share = (self.games - entries.held) / pool.workers
+        if pool.gpus:
+            return math.ceil(min(max(size, 2 * self.slots), max(fair_share, _FEWEST_ON_A_GPU)))
         return max(math.ceil(min(size, max(fair_share, size / 4))), 1)
 
 
@@ -97,11 +122,12 @@ class _Chunk:
     play: Play[Any]
     payload: Shared[Any]
     numbers: range
+    slots: int
 
 
 def _play_chunk(chunk: _Chunk) -> tuple[GameTable, float]:
     started = time.monotonic()
-    return chunk.play(chunk.payload.get(), chunk.numbers), time.monotonic() - started
+    return chunk.play(chunk.payload.get(), chunk.numbers, chunk.slots), time.monotonic() - started
 
 
 @contextmanager

@@ -4,7 +4,6 @@ The shards' names are the record of what is played, so a deleted shard is simply
 The ledger beside them holds the rest: who is playing what, and the time spent.
 """
 
-import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
-from alphago.datasets.shards import shard_paths, write_shard
+from alphago.datasets.index import Index
 from alphago.datasets.table import GameTable
 from alphago.run.files import read_json, write_json
 
@@ -23,12 +22,6 @@ _ENDLESS = 2**62
 
 Span = list[int]
 """The first of some game numbers, and one more than the last."""
-
-
-def shards_in(folder: Path) -> dict[range, Path]:
-    """A job's shards, by the numbers of their games, in order."""
-    named = ((re.fullmatch(r"(\d+)-(\d+)", path.stem), path) for path in shard_paths(folder))
-    return {range(int(name[1]), int(name[2]) + 1): path for name, path in named if name}
 
 
 @dataclass
@@ -68,9 +61,8 @@ class Ledger:
                 name: spans for name, spans in entries.claims.items() if self._is_alive(name)
             }
             entries.claims.setdefault(self._name, [])
-            for abandoned in self._folder.glob(".*.h5.*.tmp"):
-                abandoned.unlink()
-            played = [[numbers.start, numbers.stop] for numbers in shards_in(self._folder)]
+            (index := Index(self._folder)).tidy()
+            played = [[shard.first, shard.stop] for shard in index.shards]
             entries.held = sum(stop - start for start, stop in played)
             entries.free = _gaps(played + [s for spans in entries.claims.values() for s in spans])
 
@@ -87,7 +79,7 @@ class Ledger:
     def deliver(self, numbers: range, table: GameTable, seconds: float) -> None:
         """Store the claimed games, which took a worker `seconds`."""
         with self._editing() as entries:
-            write_shard(self._folder / f"{numbers[0]:010}-{numbers[-1]:010}.h5", table)
+            Index(self._folder).add(numbers, table)
             entries.claims[self._name].remove([numbers.start, numbers.stop])
             entries.held += len(numbers)
             entries.pace = seconds / len(numbers)

@@ -1,36 +1,89 @@
-"""Search games: the run's best networks play themselves, and `RUN/search` keeps the searches."""
+"""Search games: the run's best networks play themselves, and `RUN/search` keeps the searches.
 
+`core/games/search_game.cpp` plays a game, move by move.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from alphago.console import say
+from alphago.core import Plan, Position, SearchGame, SearchRecipe
+from alphago.datasets.actions import unpack
 from alphago.datasets.table import GameTable
 from alphago.go.game import Game
 from alphago.networks.sources import source_of
 from alphago.networks.starting import first_generation
+from alphago.networks.weights import read_weights
 from alphago.run.config import Config
 from alphago.run.folder import Run
 from alphago.run.generations import Generations
 from alphago.run.stages import WEIGHTS
-from alphago.search.in_step import Searching, run_in_step
+from alphago.search.games_in_step import play_in_step, table_of
 from alphago.search.searcher import Searcher
-from alphago.selfplay.job import Job
-from alphago.selfplay.search_games import SearchGame
+from alphago.selfplay.job import ENDLESS, Job
 from alphago.workers.launch import open_pool
 from alphago.workers.pool import Pool
 
 
-def play_games(payload: tuple[Config, Searcher], numbers: range) -> GameTable:
-    """Play these games in step. Each depends only on the payload and on its own number."""
-    config, searcher = payload
+@dataclass(frozen=True)
+class Champion:
+    """Who plays. Networks that are no generation have the number -1."""
 
-    def begin(number: int) -> Searching[GameTable]:
+    config: Config
+    searcher: Searcher
+    generation: int
+
+
+def recipe_of(config: Config) -> SearchRecipe:
+    settings = config.zero
+    gumbel = Plan(settings.visits, 0, settings.gumbel_moves, settings.gumbel_scale)
+    return SearchRecipe(
+        gumbel if settings.root == "gumbel" else Plan(settings.visits, settings.noise),
+        Plan(settings.brief_visits),
+        opening_moves=int(np.ceil(settings.opening * config.size**2)),
+        **settings.model_dump(include={"full_share", "resign", "play_on"}),
+    )
+
+
+def play_games(champion: Champion, numbers: range, slots: int = 32) -> GameTable:
+    """Each game depends only on the champion and on its own number."""
+    config, settings, searcher = champion.config, champion.config.zero, champion.searcher
+    model, recipe, games = searcher.new_tree(Game(config.size), 0), recipe_of(config), []
+    for number in numbers:
         random = np.random.default_rng([config.seed, number])
-        game = Game(config.size, config.komi + round(random.normal(0, config.zero.komi_spread)))
-        return SearchGame(game, searcher, config.zero, random).play(number)
+        start = Position(config.size, config.komi + round(random.normal(0, settings.komi_spread)))
+        games.append(SearchGame(start, model, recipe, int(random.integers(2**63))))
+    assert searcher.evaluator
+    play_in_step(games, [searcher.evaluator], slots)
 
-    return GameTable.join(run_in_step([begin(number) for number in numbers]))
+    values = []
+    for game in games:
+        result = np.sign(game.position().score())
+        returns = np.array(td_returns(game.root_values().tolist(), result, settings.td_lambda))
+        values.append(returns[game.plies()] * unpack(game.actions())[0][game.plies()])
+    targets = np.concatenate([game.targets() for game in games], dtype=np.float16)
+    return table_of(
+        games,
+        key=np.array(numbers, np.uint64),
+        kept=np.array([len(each) for each in values], np.int32),
+        plies=np.concatenate([game.plies() for game in games]),
+        targets=targets.reshape(-1, config.size**2 + 1),
+        values=np.concatenate(values, dtype=np.float16),
+        would_resign=np.array([game.would_resign for game in games], np.int8),
+        generation=np.full(len(games), champion.generation, np.int32),
+    )
+
+
+def td_returns(root_values: Sequence[float], result: float, td_lambda: float) -> list[float]:
+    """TD(λ): each ply's own Q, with weight 1 − λ, and the next ply's return, with weight λ."""
+    backwards = [result]
+    for q in reversed(root_values):
+        backwards.append((1 - td_lambda) * q + td_lambda * backwards[-1])
+    return backwards[:0:-1]
 
 
 def play(
@@ -38,12 +91,12 @@ def play(
 ) -> dict[str, Any]:
     """Fill `RUN/search` up to `games`, by default enough for one more generation."""
     if games is None:
-        seen = max((generation.games for generation in Generations(run).all()), default=0)
-        games = seen + run.config.zero.games
-    if ray is None and (evaluator := best_searcher(run).evaluator):
+        latest = Generations(run).latest()
+        games = (latest.games if latest else 0) + run.config.zero.games
+    if ray is None and (evaluator := champion_of(run).searcher.evaluator):
         say(f"search: the networks run in {evaluator.path}")
     before = run.summary("search")
-    with open_pool(workers, ray) as pool:
+    with open_pool(workers, ray, run.config.device) as pool:
         summary = play_on(pool, run, games)
     if summary == before:
         say("search: done already. Raise --games to go on.")
@@ -51,19 +104,63 @@ def play(
 
 
 def play_on(pool: Pool, run: Run, games: int) -> dict[str, Any]:
-    """The same, on a pool that is already open. Returns the stage's summary."""
-    payload = run.config, best_searcher(run)
+    """The same, on a pool that is already open, and all with the weights that are best now."""
+    champion = champion_of(run)
+    return _run_job(pool, run, games, "search", lambda: champion, lambda: True)
+
+
+def follow(
+    pool: Pool,
+    run: Run,
+    games: int | None = None,
+    title: str = "search",
+    is_wanted: Callable[[], bool] = lambda: True,
+) -> dict[str, Any]:
+    """Play with each new generation as it appears, until the loop's budget is spent."""
+    generations = Generations(run)
+    champion_for = lru_cache(maxsize=1)(lambda _: champion_of(run))
+
+    def champion() -> Champion:
+        latest = generations.latest()
+        return champion_for(latest.best if latest else None)
+
+    def goes_on() -> bool:
+        latest = generations.latest()
+        return is_wanted() and not (
+            latest and run.config.zero.spent(latest.number, latest.seconds) >= 1
+        )
+
+    if not goes_on():
+        say("search: the loop is done already. Raise zero.generations or zero.minutes to go on.")
+    return _run_job(pool, run, games or ENDLESS, title, champion, goes_on)
+
+
+def _run_job(
+    pool: Pool,
+    run: Run,
+    games: int,
+    title: str,
+    champion: Callable[[], Champion],
+    is_wanted: Callable[[], bool],
+) -> dict[str, Any]:
+    champion()
     run.begin("search")
-    job = Job(run.folder("search"), "search", games, minutes=0, chunk=run.config.zero.in_step)
-    summary = {"games": job.run(pool, play_games, payload)}
+    slots = pool.slots(run.config.zero.in_step, run.config.gpu_batch)
+    job = Job(run.folder("search"), title, games, minutes=0, chunk=slots, slots=slots)
+    summary = {"games": job.run(pool, play_games, champion, is_wanted)}
     run.finish("search", summary)
     return summary
 
 
-def best_searcher(run: Run) -> Searcher:
-    """The best generation, or else the supervised networks, with rollouts only for want of values.
+def champion_of(run: Run) -> Champion:
+    """The best generation, or else the supervised networks.
 
     Raises AlphaGoError, with the command that makes them, if a supervised run has too few.
     """
-    has_not_begun = run.config.method == "zero" and not (run.folder("zero") / WEIGHTS).exists()
-    return Searcher.in_run(run.config, first_generation(run) if has_not_begun else source_of(run))
+    config, generations = run.config, Generations(run)
+    if latest := generations.latest():
+        best = read_weights(generations.weights(latest.best))
+        return Champion(config, Searcher.in_run(config, best), latest.best)
+    if config.method == "zero" and not (run.folder("zero") / WEIGHTS).exists():
+        return Champion(config, Searcher.in_run(config, first_generation(run)), 0)
+    return Champion(config, Searcher.in_run(config, source_of(run)), -1)

@@ -7,6 +7,7 @@ later ones be, since p_ρ plays out from those too.
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,12 +22,13 @@ from alphago.networks.evaluator import Evaluator
 from alphago.networks.weights import Weights, read_weights
 from alphago.run.config import Config
 from alphago.run.folder import Run
-from alphago.search.lockstep import play_in_step
+from alphago.search.games_in_step import ON_A_CPU, UNIFORM, play_in_step, policy_games, table_of
 from alphago.selfplay.job import Job
 from alphago.workers.launch import open_pool
+from alphago.workers.pool import Pool
 
-SUPERVISED, UNIFORM, REINFORCED = range(3)
-MOST_GAMES_IN_STEP = 512
+SUPERVISED, REINFORCED = range(2)
+LARGEST_CHUNK = 4096
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,9 @@ class Recipe:
     reinforced: Weights
 
     @cached_property
-    def policies(self) -> list[Evaluator | None]:
-        how = self.config.size, self.config.device, self.config.precision
-        return [open_evaluator(self.supervised, *how), None, open_evaluator(self.reinforced, *how)]
+    def policies(self) -> list[Evaluator]:
+        pair = self.supervised, self.reinforced
+        return [open_evaluator(weights, self.config.size, self.config) for weights in pair]
 
 
 def largest_u(size: int) -> int:
@@ -46,7 +48,7 @@ def largest_u(size: int) -> int:
     return 450 if size == 19 else int(1.25 * size * size)
 
 
-def play_games(recipe: Recipe, numbers: range) -> GameTable:
+def play_games(recipe: Recipe, numbers: range, slots: int = ON_A_CPU) -> GameTable:
     """Play the games of these numbers. One that ends before move U is played again with a new U."""
     config = recipe.config
     randoms = {number: np.random.default_rng([config.seed, 4, number]) for number in numbers}
@@ -55,8 +57,12 @@ def play_games(recipe: Recipe, numbers: range) -> GameTable:
         drawing = list(randoms.values())
         u = np.array([random.integers(1, largest_u(config.size) + 1) for random in drawing])
         moves = np.arange(1, longest_game(config.size) + 1)
-        turns = (UNIFORM + np.sign(moves - u[:, None])).astype(np.int8)
-        games = play_in_step(config.size, config.komi, recipe.policies, turns, drawing)
+        turns = np.array([SUPERVISED, UNIFORM, REINFORCED], np.int8)[
+            1 + np.sign(moves - u[:, None])
+        ]
+        played = policy_games(config.size, config.komi, turns, drawing)
+        play_in_step(played, recipe.policies, slots)
+        games = table_of(played)
         plies = [
             kept_plies(first, length, config.selfplay.positions, random)
             for first, length, random in zip(u, games.lengths, drawing, strict=True)
@@ -82,6 +88,13 @@ def kept_plies(u: int, length: int, most: int, random: np.random.Generator) -> N
     return np.append(u, np.sort(later[order[:wanted]])).astype(np.int32)
 
 
+def play_on(pool: Pool, recipe: Recipe, folder: Path, games: int, minutes: float = 0) -> int:
+    """Fill a folder, and return how many games it holds."""
+    slots = pool.slots(ON_A_CPU, recipe.config.gpu_batch)
+    job = Job(folder, "selfplay", games, minutes, LARGEST_CHUNK, slots)
+    return job.run(pool, play_games, lambda: recipe)
+
+
 def play(
     run: Run, games: int | None = None, workers: int | None = None, ray: str | None = None
 ) -> dict[str, Any]:
@@ -91,14 +104,12 @@ def play(
         run.config, *(read_weights(run.weights(stage)) for stage in ("policy", "reinforce"))
     )
     if ray is None:
-        config = run.config
-        policy = open_evaluator(recipe.supervised, config.size, config.device, config.precision)
+        policy = open_evaluator(recipe.supervised, run.config.size, run.config)
         say(f"selfplay: the networks run in {policy.path}")
     run.begin("selfplay", ["policy", "reinforce"])
     total, minutes = (games, 0.0) if games else (settings.games, settings.minutes)
-    job = Job(run.folder("selfplay"), "selfplay", total, minutes, chunk=MOST_GAMES_IN_STEP)
-    with open_pool(workers, ray) as pool:
-        held = job.run(pool, play_games, recipe)
+    with open_pool(workers, ray, run.config.device) as pool:
+        held = play_on(pool, recipe, run.folder("selfplay"), total, minutes)
     if run.summary("selfplay") == {"games": held}:
         say("selfplay: done already. Raise --games to go on.")
     run.finish("selfplay", {"games": held})

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from alphago.datasets.shards import read_shards, shard_paths
+from alphago.datasets.shards import read_dataset
 from alphago.datasets.table import GameTable
 from alphago.errors import AlphaGoError
 from alphago.selfplay.job import Job
@@ -86,7 +86,7 @@ def count_travellers(_):
     return Traveller.arrived, Traveller.present
 
 
-def play_nothing(payload, numbers):
+def play_nothing(payload, numbers, slots):
     """Make games of no moves, note their numbers in a log, and wait while a gate file exists."""
     log, gate, gated_from = payload
     with log.open("a") as file:
@@ -113,9 +113,17 @@ def logged(log):
 
 def stored(folder):
     """The numbers of the games in a folder."""
-    return sorted(read_shards(shard_paths(folder)).key.tolist())
+    return sorted(read_dataset(folder).key.tolist())
+
+
+def meet(task):
+    """Wait until so many tasks are under way at once, and say where this one ran."""
+    folder, number, count = task
+    (folder / str(number)).touch()
+    wait_until(lambda: len(list(folder.iterdir())) >= count)
+    return os.getpid(), os.environ.get("LOCAL_RANK")
 
 
 def run_job(play, payload, workers, ray, **limits):
     with open_pool(workers, ray) as pool:
-        return Job(**limits).run(pool, play, payload)
+        return Job(**limits).run(pool, play, lambda: payload)

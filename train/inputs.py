@@ -6,7 +6,7 @@ import numpy as np
 
 from alphago.datasets.epochs import Shuffled
 from alphago.datasets.positions import Positions
-from alphago.datasets.shards import read_shards, shard_paths
+from alphago.datasets.shards import read_dataset
 from alphago.datasets.table import Split
 from alphago.errors import AlphaGoError
 from alphago.run.folder import Run
@@ -14,7 +14,7 @@ from alphago.run.folder import Run
 
 def read_splits(run: Run, stage: str) -> dict[Split, Positions]:
     """A dataset's positions, by side of the split. Raises AlphaGoError if none is to train on."""
-    table = read_shards(shard_paths(run.require(stage)))
+    table = read_dataset(run.require(stage))
     splits = {split: Positions(table.of(split), run.config.komi) for split in Split}
     if not len(splits[Split.TRAIN]):
         raise AlphaGoError(f"{run.folder(stage)} has no positions to train on: it needs more games")

@@ -29,6 +29,7 @@ class Learner(Task):
     of `splits`, the heads named in `measured` are measured.
     """
 
+    has_fixed_shapes = True
     model: Network
 
     def __init__(

@@ -17,13 +17,15 @@ from alphago.console import progress as progress_bar
 from alphago.console import say
 from alphago.datasets.table import Split
 from alphago.errors import AlphaGoError
-from alphago.networks.heads import Arrays, Figures
+from alphago.networks.graphs import Stream
+from alphago.networks.heads import Arrays
 from alphago.run.budget import Training
 from alphago.run.folder import Run
-from alphago.run.stages import WEIGHTS
+from alphago.run.stages import STAGES, WEIGHTS
 from alphago.train.checkpoints import keep_checkpoint, restore_state, save_state
 from alphago.train.optimizers import learning_rate, make_optimizers
 from alphago.train.processes import Process, training_process
+from alphago.train.step import Step
 from alphago.train.task import Task
 from alphago.workers.pool import cores
 
@@ -61,7 +63,7 @@ def fit(
             stack.enter_context(run.working_on(stage))
         torch.manual_seed(run.config.seed)
         task = make_task()
-        trainer = Trainer(task, settings, run.folder(stage), process)
+        trainer = Trainer(task, settings, run.folder(stage), process, STAGES[stage].word)
         if process.leads:
             run.begin(stage, inputs)
         trainer.train(stage)
@@ -78,16 +80,21 @@ def fit(
 class Trainer:
     """A task with its optimisers, restored from `folder` if it was there before."""
 
-    def __init__(self, task: Task, settings: Training, folder: Path, process: Process) -> None:
+    def __init__(
+        self, task: Task, settings: Training, folder: Path, process: Process, group: str = ""
+    ) -> None:
         if settings.batch % process.share.of:
             raise AlphaGoError(
                 f"{process.share.of} processes cannot share a batch of {settings.batch}"
             )
         self.task, self.settings, self.folder, self.process = task, settings, folder, process
-        task.to(process.device)
-        self._optimizers = make_optimizers(task.model, settings)
-        self.progress = restore_state(folder, task.model, self._optimizers)
-        self._shared_task = process.wrap(task)
+        self.stream = Stream(process.device, f"{group}.batch")
+        self._unread: list[torch.Tensor] = []
+        with self.stream.current():
+            task.to(process.device)
+            self._optimizers = make_optimizers(task.model, settings)
+            self.progress = restore_state(folder, task.model, self._optimizers)
+            self._step = Step(task, self._optimizers, process, self.stream)
 
     @property
     def spent(self) -> float:
@@ -97,6 +104,7 @@ class Trainer:
         """Take steps until the budget is spent."""
         done, leads, marks = self.progress, self.process.leads, self.settings.checkpoints
         with ExitStack() as stack:
+            stack.enter_context(self.stream.current())
             batches = stack.enter_context(closing(self._batches()))
             if leads:
                 resuming = f", from step {done.steps}" if done.steps else ""
@@ -113,11 +121,13 @@ class Trainer:
                 self.step(arrays)
                 now = time.monotonic()
                 done.seconds, started = self.process.broadcast(done.seconds + now - started), now
-                if not leads:
-                    continue
                 at_mark = math.floor(self.spent * marks) > math.floor(before * marks)
                 if at_mark or done.steps % STEPS_BETWEEN_LOGS == 0:
-                    self._log(log, "train", done.figures | {"rate": self._rate()})
+                    self.read_figures()
+                    if leads:
+                        self._log(log, "train", done.figures | {"rate": self._rate()})
+                if not leads:
+                    continue
                 shown = "  ".join(f"{name} {x:.3f}" for name, x in list(done.figures.items())[:4])
                 bar.update(self.spent, f"step {done.steps}  {shown}")
                 if at_mark or now - saved > SECONDS_BETWEEN_SAVES:
@@ -127,50 +137,38 @@ class Trainer:
                     self._log(log, "validation", self.task.measure(Split.VALIDATION))
 
     def step(self, arrays: Arrays) -> None:
-        """One update. Raises AlphaGoError, before any weight changes, if it is not finite."""
-        done = self.progress
-        self.task.zero_grad()
-        figures = self._accumulate_gradients(arrays)
-        gradients = [p.grad for p in self.task.parameters() if p.grad is not None]
-        self._require_finite([figures["loss"], *gradients])
-        for optimizer in self._optimizers:
-            optimizer.param_groups[0]["lr"] = self._rate()
-            optimizer.step()
-        done.steps += 1
-        for name, figure in figures.items():
-            mean = done.figures.get(name, figure.item())
-            done.figures[name] = mean + (figure.item() - mean) / min(done.steps, SMOOTHING)
+        """One update. It waits for nothing, so its figures stay on the device for now."""
+        with self.stream.current():
+            self._unread.append(self._step(arrays, self._rate()))
+        self.progress.steps += 1
+
+    def read_figures(self) -> None:
+        """Wait for the steps so far. Raises AlphaGoError if one of them was not finite."""
+        done, unread, self._unread = self.progress, self._unread, []
+        with self.stream.current():
+            rows = torch.stack(unread).tolist() if unread else []
+        for step, row in enumerate(rows, done.steps - len(rows) + 1):
+            self._require_finite(all(map(math.isfinite, row)), step)
+            for name, figure in zip(self._step.names, row, strict=True):
+                mean = done.figures.get(name, figure)
+                done.figures[name] = mean + (figure - mean) / min(step, SMOOTHING)
 
     def save(self, *, as_checkpoint: bool = False) -> None:
-        model = self.task.model
-        self._require_finite([parameter.detach() for parameter in model.parameters()])
+        """Raises AlphaGoError, and leaves the last good state, if the weights are not finite."""
+        self.read_figures()
+        model, steps = self.task.model, self.progress.steps
+        self._require_finite(all(bool(x.isfinite().all()) for x in model.parameters()), steps)
         if as_checkpoint:
-            keep_checkpoint(self.folder, model, self.progress.steps, self.settings.checkpoints)
+            keep_checkpoint(self.folder, model, steps, self.settings.checkpoints)
         save_state(self.folder, model, self._optimizers, self.progress)
-
-    def _accumulate_gradients(self, arrays: Arrays) -> Figures:
-        batch = self.task.on_device(arrays)
-        rows = max(len(tensor) for tensor in batch.values())
-        pieces = int(self.process.broadcast(math.ceil(rows / self.task.micro_batch)))
-        totals: Figures = {}
-        for piece in range(pieces):
-            part = {name: x.tensor_split(pieces)[piece] for name, x in batch.items()}
-            weight = max(len(tensor) for tensor in part.values()) / rows
-            with self.process.autocast(self.task.model):
-                figures = self._shared_task(part)
-            (figures["loss"] * weight).backward()
-            totals = {
-                name: totals.get(name, 0) + x.detach() * weight for name, x in figures.items()
-            }
-        return totals
 
     def _rate(self) -> float:
         return learning_rate(self.settings, self.progress.steps, min(self.spent, 1))
 
-    def _require_finite(self, tensors: list[torch.Tensor]) -> None:
-        if not torch.stack([tensor.sum() for tensor in tensors]).isfinite().all():
+    def _require_finite(self, is_finite: bool, step: int) -> None:
+        if not is_finite:
             raise AlphaGoError(
-                f"the loss turned to NaN or infinity at step {self.progress.steps + 1}. The last "
+                f"the loss turned to NaN or infinity at step {step}. The last "
                 f"good state is kept in {self.folder}: lower the stage's rate, and run it again."
             )
 

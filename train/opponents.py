@@ -17,7 +17,7 @@ from alphago.networks.evaluator import Evaluator
 from alphago.networks.patterns import uniform_rollout
 from alphago.networks.weights import Weights, read_weights, write_weights
 from alphago.run.config import Config
-from alphago.search.lockstep import play_in_step
+from alphago.search.games_in_step import ON_A_CPU, play_in_step, policy_games, table_of
 from alphago.workers.pool import Pool, Shared
 
 if TYPE_CHECKING:
@@ -50,8 +50,7 @@ class SharedPolicy:
 
     @cached_property
     def evaluator(self) -> Evaluator:
-        config = self.config
-        return open_evaluator(self.weights, config.size, config.device, config.precision)
+        return open_evaluator(self.weights, self.config.size, self.config)
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,7 @@ class Pairing:
     learner: Shared[SharedPolicy]
     opponent: Shared[SharedPolicy]
     numbers: range
+    slots: int
 
 
 class Played(NamedTuple):
@@ -77,8 +77,12 @@ def play_pairing(pairing: Pairing) -> Played:
     config, numbers = sides[0].config, np.array(pairing.numbers)
     turns = ((numbers[:, None] + np.arange(longest_game(config.size))) % 2).astype(np.int8)
     randoms = [np.random.default_rng([config.seed, 2, number]) for number in pairing.numbers]
-    policies, chances = [side.evaluator for side in sides], np.ones(turns.shape, np.float32)
-    games = play_in_step(config.size, config.komi, policies, turns, randoms, chances)
+    played = policy_games(config.size, config.komi, turns, randoms)
+    play_in_step(played, [side.evaluator for side in sides], pairing.slots)
+    games, chances = table_of(played), np.ones(turns.shape, np.float32)
+    chances[np.arange(turns.shape[1]) < games.lengths[:, None]] = np.concatenate(
+        [game.chances() for game in played]
+    )
 
     # A move's gradient shrinks with 1 − p. Thinning by that, and weighting the rest, has no bias.
     keeping = (
@@ -100,8 +104,9 @@ def _settled(
 ) -> NDArray[np.float32]:
     positions, uniform = Positions(games), uniform_rollout()
     settled = np.zeros(len(positions), np.float32)
+    ends = np.cumsum(np.bincount(positions.games))
     for game in np.unique(positions.games) if playouts else ():
-        sample = positions.draw(np.flatnonzero(positions.games == game))
+        sample = positions.draw(np.arange(ends[game - 1] if game else 0, ends[game]))
         seed = int(randoms[game].integers(2**63))
         settled[sample.indices] = np.trunc(sample.rolled_out(uniform, playouts, seed))
     return settled
@@ -142,9 +147,10 @@ class OpponentPool:
 
     def _play(self, weights: Weights, opponent: Shared[SharedPolicy], numbers: range) -> Played:
         learner = self._workers.share(SharedPolicy(weights, self._config))
-        each = -(-len(numbers) // max(self._workers.workers, 1))
+        slots = self._workers.slots(ON_A_CPU, self._config.gpu_batch)
+        each = max(-(-len(numbers) // self._workers.workers), 16 if self._workers.gpus else 1)
         parts = [numbers[start : start + each] for start in range(0, len(numbers), each)]
-        pairings = [Pairing(learner, opponent, part) for part in parts]
+        pairings = [Pairing(learner, opponent, part, slots) for part in parts]
         played = {
             pairing.numbers: games for pairing, games in self._workers.map(play_pairing, pairings)
         }

@@ -1,5 +1,6 @@
 """Optimisers and learning-rate schedules."""
 
+from functools import partial
 from typing import Any
 
 import torch
@@ -34,41 +35,47 @@ class Muon(Optimizer):
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
-        for group in self.param_groups:
-            for bank in group["params"]:
-                velocity = self.state[bank].setdefault("velocity", torch.zeros_like(bank))
-                velocity.lerp_(bank.grad, 1 - group["momentum"])
-                update = orthogonalised(bank.grad.lerp(velocity, group["momentum"]).flatten(1))
-                like_adam = 0.2 * max(update.shape) ** 0.5  # So that one rate serves both.
-                rate = group["lr"] * (POOLED_SHARE if bank.ndim == 2 else 1)
-                bank.mul_(1 - rate * group["weight_decay"])
-                bank.sub_(update.view(bank.shape), alpha=rate * like_adam)
+        (group,) = self.param_groups
+        for shape in dict.fromkeys(bank.shape for bank in group["params"]):
+            banks = [bank for bank in group["params"] if bank.shape == shape]
+            for bank in banks:
+                if not self.state[bank]:
+                    self.state[bank]["velocity"] = torch.zeros_like(bank)
+            velocities = [self.state[bank]["velocity"] for bank in banks]
+            gradients = [bank.grad for bank in banks]
+            torch._foreach_lerp_(velocities, gradients, 1 - group["momentum"])
+            ahead = torch.stack(torch._foreach_lerp(gradients, velocities, group["momentum"]))
+            update = orthogonalised(ahead.flatten(2))
+            like_adam = 0.2 * max(update.shape[1:]) ** 0.5  # So that one rate serves both.
+            rate = group["lr"] * (POOLED_SHARE if len(shape) == 2 else 1)
+            torch._foreach_mul_(banks, 1 - rate * group["weight_decay"])
+            torch._foreach_sub_(banks, (update * (rate * like_adam)).view(-1, *shape).unbind())
 
 
-def orthogonalised(matrix: Tensor) -> Tensor:
-    """Push every singular value towards 1, by five Newton-Schulz steps."""
-    x = matrix / (matrix.square().sum().sqrt() + 1e-12)
+def orthogonalised(matrices: Tensor) -> Tensor:
+    """Push every singular value of [N, rows, columns] towards 1, by five Newton-Schulz steps."""
+    x = matrices / (matrices.square().sum((1, 2), keepdim=True).sqrt() + 1e-12)
     for _ in range(5):
-        gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+        gram = x @ x.mT
+        x = x.baddbmm(gram.baddbmm(gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
     return x
 
 
 def make_optimizers(model: Model, settings: Training) -> list[Optimizer]:
     """The optimisers that between them hold every parameter."""
     parameters, decay = list(model.parameters()), settings.weight_decay
+    adam = partial(AdamW, weight_decay=decay, fused=True, capturable=parameters[0].is_cuda)
     if settings.optimizer == "sgd":
-        return [SGD(parameters, weight_decay=decay)]
+        return [SGD(parameters, weight_decay=decay, fused=True)]
     if model.is_sparse:
         # Adam would take a full step for a rare pattern however small its gradient, and so drive
         # down any that is passed over more often than played. A large epsilon keeps steps in ratio.
         epsilon = SPARSE_EPSILON / settings.batch
-        return [AdamW(parameters, betas=(0.9, 0.999), eps=epsilon, weight_decay=decay)]
+        return [adam(parameters, betas=(0.9, 0.999), eps=epsilon)]
     is_bank = [settings.optimizer == "muon" and _suits_muon(p) for p in parameters]
     banks = [p for p, wanted in zip(parameters, is_bank, strict=True) if wanted]
     rest = [p for p, wanted in zip(parameters, is_bank, strict=True) if not wanted]
-    adam = AdamW(rest, betas=(0.9, 0.99), weight_decay=decay, foreach=True)
-    return [adam, Muon(banks, decay)] if banks else [adam]
+    return [adam(rest, betas=(0.9, 0.99)), *([Muon(banks, decay)] if banks else [])]
 
 
 def _suits_muon(parameter: Tensor) -> bool:

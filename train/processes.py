@@ -4,14 +4,15 @@ import ctypes
 import os
 import platform
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 import torch
-from torch import distributed, nn
-from torch.nn.parallel import DistributedDataParallel
+from torch import Tensor, distributed
 
+from alphago.errors import AlphaGoError
 from alphago.networks.devices import processor_flags, processor_has_bf16, resolve_device
 from alphago.networks.network import Model
 from alphago.train.task import Share
@@ -30,29 +31,30 @@ class Process:
     def leads(self) -> bool:
         return self.share.rank == 0
 
-    def wrap(self, task: nn.Module) -> nn.Module:
-        """Make the task's gradients the mean over all processes."""
-        if self.share.of == 1:
-            return task
-        return DistributedDataParallel(task, find_unused_parameters=True)
+    def average(self, tensor: Tensor) -> None:
+        """Replace a tensor by its mean over all processes."""
+        if self.share.of > 1:
+            distributed.all_reduce(tensor.div_(self.share.of))
 
     def broadcast(self, number: float) -> float:
-        """The leader's value of a number on which all must agree."""
+        """The leader's value of a number on which all must agree. No GPU is waited for."""
         if self.share.of == 1:
             return number
-        tensor = torch.tensor(number, dtype=torch.float64, device=self.device)
+        tensor = torch.tensor(number, dtype=torch.float64)
         distributed.broadcast(tensor, 0)
         return tensor.item()
 
     def autocast(self, model: Model) -> Any:
-        """bf16 arithmetic where the hardware has it. Short of AMX, the core's fp32 is as fast."""
+        """bf16 arithmetic where the hardware has it. Short of AMX, the core is quicker."""
         if self.device.type == "cuda":
-            wanted = torch.cuda.is_bf16_supported(False)
-        elif model.trains_in_core:
-            wanted = "amx_bf16" in processor_flags()
+            wanted = torch.cuda.get_device_capability(self.device) >= (8, 0)
+        elif self.device.type != "cpu":
+            return nullcontext()
         else:
-            wanted = processor_has_bf16()
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=wanted)
+            wanted = (
+                "amx_bf16" in processor_flags() if model.trains_in_core else processor_has_bf16()
+            )
+        return torch.autocast(self.device.type, torch.bfloat16, wanted, cache_enabled=False)
 
 
 @contextmanager
@@ -60,16 +62,21 @@ def training_process(device: str) -> Iterator[Process]:
     """Join the other processes, if `torchrun` started any, for the length of the block."""
     _keep_freed_memory()
     share = Share(int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1)))
-    device = resolve_device(device)
+    there = torch.device(resolve_device(device))
+    if there.type == "cuda":
+        torch.cuda.set_device(there)
+        torch.backends.cudnn.benchmark = True
     if share.of == 1:
-        yield Process(torch.device(device), Share())
+        yield Process(there, share)
         return
-    if device != "cpu":
-        device = f"cuda:{os.environ.get('LOCAL_RANK', 0)}"
-        torch.cuda.set_device(device)
-    distributed.init_process_group("gloo" if device == "cpu" else "nccl")
+    if there.type != "cpu" and device not in ("auto", "cuda"):
+        raise AlphaGoError(f"under torchrun each process needs a GPU of its own, and not {device}")
+    backend = "gloo" if there.type == "cpu" else "cpu:gloo,cuda:nccl"
+    distributed.init_process_group(
+        backend, timeout=timedelta(days=1)
+    )  # The leader may play a match.
     try:
-        yield Process(torch.device(device), share)
+        yield Process(there, share)
     finally:
         distributed.destroy_process_group()
 

@@ -11,6 +11,7 @@ import numpy as np
 from alphago.datasets.positions import Positions
 from alphago.datasets.table import Split
 from alphago.networks.backends import open_evaluator
+from alphago.networks.devices import resolve_device
 from alphago.networks.heads import Arrays, Batch, Figures
 from alphago.networks.network import NEVER, Network, build_network
 from alphago.networks.planes import sensible
@@ -42,10 +43,11 @@ class Reinforce(Task):
     def __init__(self, run: Run, network: Network, opponents: OpponentPool) -> None:
         super().__init__(network)
         self.config, self.opponents, self.value = run.config, opponents, None
-        self.micro_batch = 512 * 81 // run.config.size**2
+        rows = 512 if resolve_device(run.config.device) == "cpu" else 8 * run.config.gpu_batch
+        self.micro_batch = max(rows * 81 // run.config.size**2, 1)
         if run.config.reinforce.baseline == "value":
             value = read_weights(run.weights("value"))
-            self.value = open_evaluator(value, run.config.size, run.config.device)
+            self.value = open_evaluator(value, run.config.size, run.config)
 
     def draw(self, step: int, share: Share) -> Arrays:
         games, weights, settled = self.opponents.play_pool(self.model.weights(step), step, share)
@@ -79,7 +81,7 @@ def train(run: Run, workers: int | None = None, ray: str | None = None) -> dict[
     is_second_pass = settings.baseline == "value"
     stage = SECOND_PASS if is_second_pass else "reinforce"
     inputs = ([] if settings.start else ["policy"]) + (["value"] if is_second_pass else [])
-    with open_pool(workers, ray) as pool:
+    with open_pool(workers, ray, run.config.device) as pool:
 
         def make_task() -> Task:
             start = starting_weights(run.config, settings.start_path or run.weights("policy"))

@@ -17,6 +17,12 @@ MOST_POSITIONS = {Split.VALIDATION: 2_048, Split.TEST: 50_000}
 """How many positions a stage measures on: at each checkpoint, and once at its end."""
 
 
+def as_tensors(arrays: Arrays) -> Batch:
+    """Planes stay packed, as int64, and the network unpacks them on its device."""
+    signed = {name: a.view(np.int64) if a.dtype == np.uint64 else a for name, a in arrays.items()}
+    return {name: torch.from_numpy(array) for name, array in signed.items()}
+
+
 class Share(NamedTuple):
     """Which part of each batch this process takes."""
 
@@ -37,6 +43,8 @@ class Task(nn.Module):
 
     draws_ahead = True
     """Whether batches may be drawn before the steps that precede them are taken."""
+    has_fixed_shapes = False
+    """Whether every batch has the same shapes, so that its pass can be captured."""
     micro_batch = 2**31
     """The most rows of a batch to hold activations for at once."""
 
@@ -58,11 +66,7 @@ class Task(nn.Module):
 
     def on_device(self, arrays: Arrays) -> Batch:
         device = next(self.parameters()).device
-        signed = {k: a.view(np.int64) if a.dtype == np.uint64 else a for k, a in arrays.items()}
-        tensors = {name: torch.from_numpy(array) for name, array in signed.items()}
-        if device.type == "cpu":
-            return tensors
-        return {name: x.pin_memory().to(device, non_blocking=True) for name, x in tensors.items()}
+        return {name: tensor.to(device) for name, tensor in as_tensors(arrays).items()}
 
     @torch.no_grad()
     def average(

@@ -70,7 +70,7 @@ def learner(run: Run, start: Path | None) -> Learner:
     weights = {SquaredError(): 1.0} | weights_in(settings)
     measured = [head.name for head in weights]
     if start and has_policy:
-        teacher = open_evaluator(read_weights(start), config.size, config.device)
+        teacher = open_evaluator(read_weights(start), config.size, config)
         weights[Drift(teacher)] = settings.policy
         if run.summary("data"):
             sources += expert_positions(run, int(settings.experts * settings.batch))

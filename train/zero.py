@@ -7,15 +7,15 @@ import math
 import time
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
+import numpy as np
 from torch import Tensor
 
 from alphago.console import say
 from alphago.datasets.epochs import Shuffled
+from alphago.datasets.index import Index
 from alphago.datasets.positions import Positions
-from alphago.datasets.shards import read_shard, shard_paths
 from alphago.datasets.table import GameTable
 from alphago.errors import AlphaGoError
 from alphago.networks.heads import Batch, Policy, Value
@@ -33,6 +33,9 @@ from alphago.train.processes import Process, training_process
 
 LEAST_RATE = 0.1
 """The share of the rate that is left at the end of the loop's budget, and after it."""
+READ_FOR_EACH_USED = 4
+STRETCHES = 32
+"""The window is cut into so many, and gives some games in a row from each."""
 
 
 class ValueOfSearches(Value):
@@ -45,8 +48,8 @@ class ValueOfSearches(Value):
 def begin(run: Run) -> Generation:
     """Return the latest generation, after making generation 0 if there is none."""
     generations = Generations(run)
-    if earlier := generations.all():
-        return generations.keep(earlier[-1])
+    if latest := generations.latest():
+        return generations.keep(latest)
     weights = first_generation(run)
     run.begin("zero")
     write_weights(generations.weights(0), weights)
@@ -61,7 +64,7 @@ def train(run: Run) -> dict[str, Any]:
         if process.leads:
             stack.enter_context(run.working_on("zero"))
         generations = Generations(run)
-        parent = begin(run) if process.leads else (generations.all() or [Generation()])[-1]
+        parent = begin(run) if process.leads else generations.latest() or Generation()
         child = train_generation(run, parent, read_experts(run), process, time.monotonic())
         if not process.leads:
             return {}
@@ -81,11 +84,14 @@ def train_generation(
     Returns `parent` if no game is new. The time since `started` is put down to the generation.
     """
     settings, generations = run.config.zero, Generations(run)
-    window = read_window(run.require("search"), parent.games, settings)
-    new = window.where(window.key >= parent.games)
-    if not len(new):
+    index = Index(run.require("search"))
+    index.survey()
+    games = int(process.broadcast(index.games))
+    if games <= parent.games:
         return parent
-    positions, games = Positions(window), int(window.key.max()) + 1
+    window = index.read(window_places(games, parent.games, settings, run.config.seed))
+    new = index.read([range(max(parent.games, games - settings.games), games)])
+    positions = Positions(window)
     if not len(positions):
         raise AlphaGoError("the search games have no full search to learn from: play more of them")
 
@@ -108,7 +114,7 @@ def train_generation(
     searches = Shuffled(positions, settings.batch, run.config.seed + parent.number)
     weights = {Policy(): 1.0, ValueOfSearches(): 1.0} | weights_in(settings)
     task = Learner(start, [searches, *experts], weights)
-    trainer = Trainer(task, training, generations.folder / "learner", process)
+    trainer = Trainer(task, training, generations.folder / "learner", process, "zero")
     trainer.train(f"generation {parent.number + 1}")
 
     done, seconds = trainer.progress, parent.seconds + time.monotonic() - started
@@ -126,17 +132,18 @@ def read_experts(run: Run) -> list[Shuffled]:
     return expert_positions(run, int(settings.experts * settings.batch), with_results=False)
 
 
-def read_window(folder: Path, seen: int, settings: ZeroConfig) -> GameTable:
-    """The most recent games. Those numbered from `seen` on are new."""
-    paths = shard_paths(folder)
-    tables = [read_shard(paths.pop())]
-    games = int(tables[0].key[-1]) + 1
-    wanted = max(math.ceil(settings.window * games), games - seen)
-    first = games - min(wanted, settings.window_games)
-    while paths and tables[-1].key[0] > first:
-        tables.append(read_shard(paths.pop()))
-    table = GameTable.join(tables[::-1])
-    return table.where(table.key >= first)
+def window_places(games: int, seen: int, settings: ZeroConfig, seed: int) -> list[range]:
+    """Which of the games to train on: the most recent, and at least those from `seen` on.
+
+    A generation trains on a small part of a large window. So only an even sample of it is read.
+    """
+    length = min(max(math.ceil(settings.window * games), games - seen), settings.window_games)
+    each = math.ceil(READ_FOR_EACH_USED * max(settings.reuse, 1) * (games - seen) / STRETCHES)
+    if each * STRETCHES >= length:
+        return [range(games - length, games)]
+    edges = games - length + np.arange(STRETCHES + 1) * length // STRETCHES
+    starts = np.random.default_rng([seed, games]).integers(edges[:-1], edges[1:] - each + 1)
+    return [range(start, start + each) for start in starts.tolist()]
 
 
 def figures_of(games: GameTable) -> dict[str, float]:

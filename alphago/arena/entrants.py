@@ -68,6 +68,10 @@ class Entrant:
         """How many threads it keeps busy. Another program is taken to use one."""
         return getattr(options_of(self.spec), "threads", None) or 1
 
+    def device(self) -> str:
+        """Where its networks are to run. One that has none is on the CPU."""
+        return getattr(options_of(self.spec), "device", "cpu")
+
     def seconds(self) -> float:
         """The time for a move that its spec asks for, or 0."""
         return getattr(options_of(self.spec), "seconds", None) or 0.0

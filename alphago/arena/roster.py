@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import get_ident
 
 from alphago.arena.conditions import Conditions
 from alphago.arena.entrants import Entrant
@@ -44,7 +45,12 @@ class Roster:
         self._entries, self._conditions, self._timeout = entries, conditions, timeout
         self._timeouts = {entrant.name: timeout + entrant.seconds() for entrant in entrants}
         self._carried: dict[str, dict[str, bytes]] = {}
-        self._players: dict[str, Player] = {}
+        self._by_thread: dict[int, dict[str, Player]] = {}
+
+    @property
+    def _players(self) -> dict[str, Player]:
+        """In the process of a GPU, each of many threads has a game and players of its own."""
+        return self._by_thread.setdefault(get_ident(), {})
 
     def carry_files(self) -> None:
         """Take the weights along. A worker may have no disk in common, and training may go on."""

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -24,9 +24,11 @@ from alphago.go.game import Game
 from alphago.run.files import expanded
 from alphago.run.settings import parse
 from alphago.workers.launch import open_pool
-from alphago.workers.pool import cores
+from alphago.workers.pool import Pool, cores
 
 TIMEOUT = 120.0
+GAMES_A_CORE = 8
+"""In the process of a GPU."""
 
 
 def run_tournament(
@@ -81,7 +83,7 @@ def run_tournament(
         tournament = Tournament(folder, list(schedule(pairs, games)), first, sprt, anchor)
         if any(tournament.remaining()):
             with closing(Roster(entrants, folder.entries, conditions, timeout)) as roster:
-                tournament.play(roster, positions, workers, ray)
+                tournament.play(roster, positions, pool_for(entrants, conditions, workers, ray))
         else:
             say(f"{path} needs no more games.")
         write_report(standings := tournament.standings())
@@ -118,7 +120,7 @@ class Tournament:
                 yield fixture
 
     def play(
-        self, roster: Roster, openings: Sequence[Game], workers: int | None, ray: str | None
+        self, roster: Roster, openings: Sequence[Game], workers: AbstractContextManager[Pool]
     ) -> None:
         """Try out the players who have games to play, and play those."""
         folder, total = self.folder, len(self.fixtures)
@@ -130,7 +132,7 @@ class Tournament:
         say(f"Games to play in {folder.path}: {'up to ' * bool(self.sprt)}{len(missing):,}")
         try:
             with (
-                open_pool(workers, ray) as pool,
+                workers as pool,
                 live_table(total, total - len(missing), self.standings) as game_ended,
             ):
                 shared = pool.share(roster)
@@ -147,11 +149,23 @@ class Tournament:
             raise
 
 
+def pool_for(
+    entrants: Sequence[Entrant], conditions: Conditions, workers: int | None, ray: str | None
+) -> AbstractContextManager[Pool]:
+    """Where a player wants a GPU, many games share its process, and their leaves its batches."""
+    device = next((device for e in entrants if (device := e.device()) != "cpu"), "cpu")
+    return open_pool(workers, ray, device, 1 if _is_timed(entrants, conditions) else GAMES_A_CORE)
+
+
+def _is_timed(entrants: Sequence[Entrant], conditions: Conditions) -> bool:
+    return conditions.clock is not None or any(entrant.depends_on_time() for entrant in entrants)
+
+
 def fair_workers(
     entrants: Sequence[Entrant], conditions: Conditions, workers: int | None, ray: str | None
 ) -> int | None:
     """How many games to play at once. When time decides, every busy thread has its own core."""
-    timed = conditions.clock is not None or any(entrant.depends_on_time() for entrant in entrants)
+    timed = _is_timed(entrants, conditions)
     hungriest = max(entrants, key=Entrant.threads)
     threads, available = hungriest.threads(), 1 if ray else cores()
     if timed and threads > available:

@@ -12,7 +12,9 @@ RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="The folder of th
 ConfigName = Annotated[
     str | None,
     typer.Option(
-        "--config", metavar="NAME|FILE", help="demo, 9x9, 19x19, paper, zero-9x9, or a TOML file."
+        "--config",
+        metavar="NAME|FILE",
+        help="A preset, such as demo, 9x9, 19x19-gpu or zero-9x9, or a TOML file.",
     ),
 ]
 Settings = Annotated[

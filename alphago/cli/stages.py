@@ -77,10 +77,13 @@ def train(
     settings: Settings = None,
     workers: Workers = None,
     ray: RayAddress = None,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="zero: go on training as games arrive.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Train one stage, or go on with it. --workers and --ray are for REINFORCE's games."""
-    _run(run, config, settings, TRAINED[stage], as_json, workers=workers, ray=ray)
+    _run(run, config, settings, TRAINED[stage], follow, as_json, workers=workers, ray=ray)
 
 
 def selfplay(
@@ -93,19 +96,32 @@ def selfplay(
     ] = None,
     workers: Workers = None,
     ray: RayAddress = None,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="search: take each new generation as it appears.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Play games for the value network, or search games for the Zero loop."""
-    _run(run, config, settings, PLAYED[kind], as_json, games=games, workers=workers, ray=ray)
+    _run(
+        run, config, settings, PLAYED[kind], follow, as_json, games=games, workers=workers, ray=ray
+    )
 
 
 def _run(
-    run: Path, config: str | None, settings: Settings, stage: str, as_json: bool, **options: Any
+    run: Path,
+    config: str | None,
+    settings: Settings,
+    stage: str,
+    follow: bool,
+    as_json: bool,
+    **options: Any,
 ) -> None:
-    from alphago.pipeline.stages import describe, run_stage
+    from alphago.pipeline.stages import describe, follow_stage, run_stage
     from alphago.run.folder import Run
 
-    summary = run_stage(Run.open(run, config, settings or ()), stage, **options)
+    summary = (follow_stage if follow else run_stage)(
+        Run.open(run, config, settings or ()), stage, **options
+    )
     if not summary:  # Under torchrun only the first process has one.
         return
     if as_json:

@@ -62,13 +62,38 @@ def bench(
     sgf: SgfPaths = None,
     rounds: Annotated[int, typer.Option(min=1, help="Alternating rounds for each row.")] = 3,
     seconds: Annotated[float, typer.Option(min=0.01, help="The length of one timing.")] = 1.0,
+    device: Annotated[
+        str, typer.Option(metavar="D", help="auto, cpu, cuda, cuda:N or mps.")
+    ] = "auto",
+    check: Annotated[
+        bool, typer.Option("--check", help="Only check each path on the device against fp32.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Measure the speed of this machine. With --sgf it also times `data build` on those games."""
+    from alphago.run.config import DeviceOptions
+    from alphago.run.settings import parse
     from alphago.study.bench import run_bench
+    from alphago.study.bench.check import run_checks
 
+    parse(DeviceOptions, {"device": device}, "--device")
+    if check:
+        checks = run_checks(player, device)
+        if as_json:
+            print_json(checks.as_json())
+        else:
+            print(checks)
+        if not checks.passed:
+            raise AlphaGoError(f"{checks.device} does not agree with the reference")
+        return
     result = run_bench(
-        player, pachi=pachi, katago=katago, sources=sgf or (), rounds=rounds, seconds=seconds
+        player,
+        pachi=pachi,
+        katago=katago,
+        sources=sgf or (),
+        device=device,
+        rounds=rounds,
+        seconds=seconds,
     )
     if as_json:
         print_json(result.as_json())

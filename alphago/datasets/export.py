@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from alphago.console import progress
-from alphago.datasets.shards import read_shard, shard_paths
+from alphago.datasets.shards import shard_paths, tables_in
 from alphago.go.game import Game
 from alphago.go.vertex import PASS
 from alphago.records.writing import to_sgf
@@ -16,12 +16,11 @@ _PLAYER = "AlphaGo"
 
 def export_games(run: Run, out: Path) -> int:
     """Write a file for each game, named by its number, and return how many there are."""
-    shards = shard_paths(run.require("search"))
+    folder = run.require("search")
     out.mkdir(parents=True, exist_ok=True)
     written = 0
-    with progress("Writing games", len(shards)) as bar:
-        for done, shard in enumerate(shards, 1):
-            table = read_shard(shard)
+    with progress("Writing games", len(shard_paths(folder))) as bar:
+        for done, table in enumerate(tables_in(folder), 1):
             for index in range(len(table)):
                 game = table.game(index)
                 result = _result(game, float(table.result[index]))

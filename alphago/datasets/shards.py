@@ -1,26 +1,42 @@
 """Datasets on disk: a folder of HDF5 shards, each written once by one process.
 
-A shard is read whole and closed at once, so no HDF5 handle is ever shared or inherited.
+A shard is read and closed at once, so no HDF5 handle is ever shared or inherited.
 """
 
 import io
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import h5py
+import numpy as np
 
-from alphago.datasets.table import GameTable
+from alphago.datasets.table import COUNTED_BY, GameTable
 from alphago.errors import AlphaGoError
 from alphago.run.files import check_version, write_bytes
 
-VERSION = 1
+VERSION = 2
 _STORED_AS = {"would_resign": "doubters"}
 _READ_AS = {stored: name for name, stored in _STORED_AS.items()}
 
 
+def numbers_of(path: Path) -> range:
+    """The games in a shard of self-play, which is named for its first and last, or none."""
+    name = re.fullmatch(r"(\d+)-(\d+)", path.stem)
+    return range(int(name[1]), int(name[2]) + 1) if name else range(0)
+
+
 def shard_paths(folder: Path) -> list[Path]:
-    """The finished shards in a folder, in order of name."""
-    return sorted(folder.glob("[!.]*.h5"))
+    """The finished shards in a folder, in order, but for those that are merged into another."""
+    found = [(numbers_of(path), path) for path in folder.glob("[!.]*.h5")]
+    paths, reached = [], 0
+    for numbers, path in sorted(
+        found, key=lambda each: (each[0].start, -each[0].stop, each[1].name)
+    ):
+        if not numbers or numbers.stop > reached:
+            paths.append(path)
+            reached = max(reached, numbers.stop)
+    return paths
 
 
 def write_shard(path: Path, table: GameTable) -> None:
@@ -34,19 +50,48 @@ def write_shard(path: Path, table: GameTable) -> None:
     write_bytes(path, buffer.getvalue())
 
 
-def read_shard(path: Path) -> GameTable:
-    """Read a shard. Raises AlphaGoError if it is damaged or of a newer format."""
+def read_shard(path: Path, games: slice = slice(None)) -> GameTable:
+    """Read a shard, or some of its games. Raises AlphaGoError if it is damaged or too new."""
     try:
         with h5py.File(path, "r", locking=False) as file:
             check_version(path, int(file.attrs["version"]), VERSION)
-            arrays = {_READ_AS.get(name, name): file[name][:] for name in file}
+            first, stop, _ = games.indices(len(file["lengths"]))
+            ends = {
+                n: np.cumsum(np.append(0, file[n][:])) for n in ("lengths", "kept") if n in file
+            }
+            arrays = {}
+            for name in file:
+                rows = (
+                    ends[COUNTED_BY[name]][[first, stop]] if name in COUNTED_BY else (first, stop)
+                )
+                arrays[_READ_AS.get(name, name)] = file[name][slice(*rows)]
+            if "targets" in arrays:  # Version 1 did not record it.
+                arrays.setdefault("generation", np.full(stop - first, -1, np.int32))
             return GameTable(int(file.attrs["size"]), **arrays)
+    except FileNotFoundError:
+        raise
     except (OSError, KeyError, TypeError, RuntimeError) as error:
         raise AlphaGoError(
             f"{path} is damaged ({error}). Delete it, and run the command that made it again."
         ) from None
 
 
-def read_shards(paths: Sequence[Path]) -> GameTable:
-    """Read one or more shards into one table."""
-    return GameTable.join([read_shard(path) for path in paths])
+def tables_in(folder: Path) -> Iterator[GameTable]:
+    """Each shard's games in turn. A job may be merging them meanwhile."""
+    paths, reached = shard_paths(folder), 0
+    while paths:
+        numbers = numbers_of(path := paths.pop(0))
+        try:
+            table = read_shard(path)
+        except FileNotFoundError:
+            paths = [each for each in shard_paths(folder) if numbers_of(each).stop > reached]
+            if path in paths or not numbers:
+                raise
+            continue
+        yield table.where(table.key >= reached) if numbers.start < reached else table
+        reached = numbers.stop
+
+
+def read_dataset(folder: Path) -> GameTable:
+    """All the games in a folder that has some."""
+    return GameTable.join(list(tables_in(folder)))

@@ -20,6 +20,10 @@ class Split(IntEnum):
     TEST = 2
 
 
+COUNTED_BY = {"actions": "lengths", "plies": "kept", "targets": "kept", "values": "kept"}
+"""The arrays that have many rows for each game, with the array that says how many."""
+
+
 @dataclass(frozen=True)
 class GameTable:
     """G games, and the S positions in them that are there to be learned from.
@@ -54,6 +58,8 @@ class GameTable:
     """[S] Search games only: the mover's result, blended with what the later searches found."""
     would_resign: NDArray[np.int8] | None = None
     """[G] Search games only: the colour that would have resigned but played on, or 0."""
+    generation: NDArray[np.int32] | None = None
+    """[G] Search games only: the generation that played it. -1 for other networks, or unknown."""
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -77,9 +83,10 @@ class GameTable:
 
     def where(self, wanted: NDArray[np.bool_]) -> Self:
         """The games for which `wanted`, [G], is true."""
-        masks = {"actions": np.repeat(wanted, self.lengths)}
-        if self.kept is not None:
-            masks["plies"] = masks["targets"] = masks["values"] = np.repeat(wanted, self.kept)
+        counts = {name: getattr(self, counter) for name, counter in COUNTED_BY.items()}
+        masks = {
+            name: np.repeat(wanted, count) for name, count in counts.items() if count is not None
+        }
         chosen = {name: array[masks.get(name, wanted)] for name, array in self.arrays().items()}
         return type(self)(self.size, **chosen)
 

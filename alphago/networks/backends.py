@@ -1,15 +1,26 @@
 """Choosing, at run time, the fastest way that this machine has to evaluate a network."""
 
+from hashlib import blake2b
+from threading import Lock
+from weakref import WeakValueDictionary
+
 import numpy as np
 from numpy.typing import NDArray
 
 from alphago.core import ResidualNetwork, has_kernels
 from alphago.errors import AlphaGoError
-from alphago.networks.devices import processor_has_bf16, resolve_device
+from alphago.networks.devices import STAND_IN, processor_has_bf16, resolve_device
 from alphago.networks.evaluator import Evaluation, Evaluator
 from alphago.networks.folding import fold
+from alphago.networks.leaf_queue import Queued, queue_of
 from alphago.networks.planes import Planes
+from alphago.networks.stand_in import StandIn
 from alphago.networks.weights import Description, Weights
+from alphago.run.config import DeviceOptions
+
+_AUTO = DeviceOptions()
+_opened: WeakValueDictionary[object, Evaluator] = WeakValueDictionary()
+_opening = Lock()
 
 
 class CoreEvaluator(Evaluator):
@@ -32,10 +43,8 @@ class CoreEvaluator(Evaluator):
         return Evaluation(**self._network.evaluate(planes, komi))
 
 
-def open_evaluator(
-    weights: Weights, size: int, device: str = "auto", precision: str = "auto"
-) -> Evaluator:
-    """An evaluator for one board size, which keeps one thread busy for each caller.
+def open_evaluator(weights: Weights, size: int, options: DeviceOptions = _AUTO) -> Evaluator:
+    """An evaluator for one board size, which on a CPU keeps one thread busy for each caller.
 
     Raises AlphaGoError if the network cannot play that size, or the machine lacks what was named.
     """
@@ -45,6 +54,7 @@ def open_evaluator(
             f"a `{description.architecture}` network plays only on the board that it was trained "
             f"on, {description.size}×{description.size}, and not on {size}×{size}"
         )
+    device, precision = options.device, str(options.precision)
     device = "cpu" if precision == "int16" and device == "auto" else resolve_device(device)
     if precision == "auto":
         precision = _best_precision(device, description)
@@ -54,10 +64,29 @@ def open_evaluator(
                 "precision=int16 is for `residual` networks on a CPU with AVX2 or NEON"
             )
         return CoreEvaluator(weights, size)
+    if device != "cpu":
+        return _on_gpu(weights, size, device, precision, options.gpu_batch)
 
-    from alphago.networks.torch_backend import CudaEvaluator, TorchEvaluator
+    from alphago.networks.torch_backend import TorchEvaluator
 
-    return (TorchEvaluator if device == "cpu" else CudaEvaluator)(weights, device, precision)
+    return TorchEvaluator(weights, precision)
+
+
+def _on_gpu(weights: Weights, size: int, device: str, precision: str, batch: int) -> Evaluator:
+    """All who open the same weights get the same evaluator, so that their leaves share batches."""
+    digest = blake2b(b"".join(array.tobytes() for array in weights.tensors.values())).digest()
+    key = weights.description, digest, size, device, precision, batch
+    with _opening:
+        if not (evaluator := _opened.get(key)):
+            network: Evaluator
+            if device == STAND_IN:
+                network = StandIn(size, batch)
+            else:
+                from alphago.networks.torch_backend import DeviceEvaluator
+
+                network = DeviceEvaluator(weights, size, device, precision, batch)
+            evaluator = _opened[key] = Queued(network, queue_of(device))
+        return evaluator
 
 
 def _best_precision(device: str, description: Description) -> str:

@@ -34,8 +34,5 @@ class Cached(Evaluator):
             self._newer, self._older = {}, newer
         if len(missing) == len(keys):
             return fresh
-        entries = [known[i] for i in range(len(keys))]
-        names = vars(entries[0][0])
-        return Evaluation(
-            **{name: np.array([vars(found)[name][row] for found, row in entries]) for name in names}
-        )
+        entries = (known[i] for i in range(len(keys)))
+        return Evaluation.join([found.rows(slice(row, row + 1)) for found, row in entries])

@@ -57,8 +57,8 @@ class CoreTrunk(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
         layers, poolings = _in_pairs(ctx.saved_tensors, ctx.pools)
-        boards, (count, size, _, channels) = ctx.boards, ctx.boards[-1].shape
-        means, maxima = gradients[1].split(channels, 1)
+        boards, (count, size) = ctx.boards, ctx.boards[-1].shape[:2]
+        means, maxima = gradients[1].chunk(2, 1)
         of_trunk = gradients[0].permute(0, 2, 3, 1).add((means / size**2)[:, None, None])
         of_trunk = of_trunk.contiguous()
         torch.ops.aten.threshold_backward(of_trunk, boards[-1], 0, grad_input=of_trunk)
@@ -70,7 +70,7 @@ class CoreTrunk(torch.autograd.Function):
             offset, is_first = boards[i].new_zeros(count, boards[i].shape[3]), i % 2 == 1
             if i in ctx.pools:
                 of_poolings += [of_bias.sum(0), of_bias.T @ ctx.pooled[i][0]]
-                means, maxima = (of_bias @ poolings[i][0]).split(channels, 1)
+                means, maxima = (of_bias @ poolings[i][0]).chunk(2, 1)
                 offset = means / size**2
             given, filled = (
                 (of_inner, of_trunk) if is_first else (of_trunk, of_inner if i else None)

@@ -1,6 +1,8 @@
 """Evaluators: planes in, priors and values out. No caller knows what stands behind one."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +22,18 @@ class Evaluation:
     ownership: NDArray[np.float32]
     """[N, points], before the tanh."""
 
+    def rows(self, which: slice) -> "Evaluation":
+        return Evaluation(**{name: array[which] for name, array in vars(self).items()})
+
+    @staticmethod
+    def join(parts: Sequence["Evaluation"]) -> "Evaluation":
+        if len(parts) == 1:
+            return parts[0]
+        names = vars(parts[0])
+        return Evaluation(
+            **{name: np.concatenate([vars(p)[name] for p in parts]) for name in names}
+        )
+
 
 class Evaluator(ABC):
     """Several threads may call one evaluator at once."""
@@ -34,6 +48,10 @@ class Evaluator(ABC):
     def __call__(self, planes: Planes, komi: NDArray[np.float32]) -> Evaluation:
         """Evaluate planes [N, size, size], with the komi [N] in the mover's favour."""
 
+    def feeding(self) -> AbstractContextManager[None]:
+        """Within it, this thread is one of many that keep asking, so batches wait to be full."""
+        return nullcontext()
+
 
 class Paired(Evaluator):
     """Priors from one network and values from another."""
@@ -44,3 +62,6 @@ class Paired(Evaluator):
 
     def __call__(self, planes: Planes, komi: NDArray[np.float32]) -> Evaluation:
         return replace(self._value(planes, komi), logits=self._policy(planes, komi).logits)
+
+    def feeding(self) -> AbstractContextManager[None]:
+        return self._value.feeding()

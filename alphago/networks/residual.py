@@ -35,7 +35,7 @@ class Convolution(nn.Module):
             return self.weight
         shape, count = self.weight.shape, self.weight[0].numel()
         unit = layer_norm(self.weight.permute(0, 2, 3, 1), (3, 3, shape[1]), eps=EPSILON / count)
-        return (unit * (self.gain / count**0.5)[:, None, None, None]).permute(0, 3, 1, 2)
+        return unit.mul(self.gain.view(-1, 1, 1, 1) / count**0.5).permute(0, 3, 1, 2)
 
     def forward(self, features: Tensor) -> Tensor:
         return conv2d(features, self.filters(), self.bias, padding=1)
@@ -98,7 +98,7 @@ class Residual(Network):
 
     def trunk(self, planes: Tensor) -> tuple[Tensor, Tensor]:
         """[N, channels, size, size], and the same pooled."""
-        if self.stem.is_folded or not core_computes(planes):
+        if not (self.trains_in_core and core_computes(planes)):
             trunk = self.blocks(self.stem(planes).relu_())
             return trunk, pool(trunk)
         layers = [layer for layer in self.modules() if isinstance(layer, Convolution)]
@@ -121,6 +121,7 @@ class Residual(Network):
         self.points.bias.data[1] = 0
 
     def fold(self) -> None:
+        self.trains_in_core = False
         for layer in self.modules():
             if isinstance(layer, Convolution):
                 layer.weight.data, layer.is_folded = layer.filters().detach(), True

@@ -12,13 +12,15 @@ from alphago.networks.weights import read_weights
 from alphago.run.config import Config
 from alphago.run.folder import Run
 from alphago.run.generations import Generation, Generations
-from alphago.search.in_step import Searching, run_in_step
 from alphago.search.searcher import Searcher
+from alphago.search.searches_in_step import Searching, run_in_step
 from alphago.workers.pool import Pool, Shared
 
 LOOKS_BACK = (2, 5, 15)
 """How many generations older the opponents are. A chain of neighbours would add up its errors, and
 gaps with a common factor would split the generations into groups that never meet."""
+RATED_TOGETHER = 48
+"""A new generation's Elo is fitted to the matches of so many, so that its cost does not grow."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,10 @@ class Pairs:
     config: Config
 
 
-def judge(pool: Pool, run: Run, generations: Sequence[Generation]) -> Generation:
-    """Play the latest generation against earlier ones, and return it with its match and `best`."""
+def judge(pool: Pool, run: Run) -> tuple[Generation, Rating | None]:
+    """Play the latest generation against earlier ones, for its match, its Elo and `best`."""
     settings, stored = run.config.zero, Generations(run)
-    *earlier, latest = generations
+    *earlier, latest = stored.recent(RATED_TOGETHER)
     rated = [older.number for older in earlier if older.match or older is earlier[0]]
     opponents = sorted({rated[max(len(rated) - back, 0)] for back in LOOKS_BACK})
     if settings.gate:
@@ -61,7 +63,31 @@ def judge(pool: Pool, run: Run, generations: Sequence[Generation]) -> Generation
     match = sorted(game for _, games in pool.map(play_pairs, tasks) for game in games)
     points = sum(score if black == latest.number else 1 - score for black, _, score in match)
     passes = points >= settings.gate * len(match)
-    return replace(latest, match=match, best=latest.number if passes else latest.best)
+    latest = replace(latest, match=match, best=latest.number if passes else latest.best)
+    rating = _rating_of(latest, earlier, stored) if match else None
+    return replace(latest, elo=rating.elo if rating else None), rating
+
+
+def _rating_of(latest: Generation, earlier: Sequence[Generation], stored: Generations) -> Rating:
+    """On the scale that the others in those matches are on already."""
+    fitted = ratings([*earlier, latest])
+    known = {generation.number: generation for generation in earlier}
+    others = (known.get(n) or stored.get(n) for n in fitted if n != latest.number)
+    gaps = [(g.elo or 0) - fitted[g.number].elo for g in others if g and (g.elo or not g.number)]
+    shift, own = (
+        0.0 if 0 in fitted and 0 in known else float(np.mean(gaps or 0)),
+        fitted[latest.number],
+    )
+    return Rating(own.elo + shift, own.low + shift, own.high + shift)
+
+
+def rate_older_generations(stored: Generations) -> None:
+    """Version 1 kept the matches and no Elo."""
+    if any(g.match and g.elo is None for g in stored.recent(RATED_TOGETHER)):
+        fitted = ratings(generations := stored.all())
+        for generation in generations:
+            if generation.match:
+                stored.record(replace(generation, elo=fitted[generation.number].elo))
 
 
 def play_pairs(match: Pairs) -> list[tuple[int, int, float]]:

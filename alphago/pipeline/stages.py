@@ -7,8 +7,10 @@ from typing import Any
 
 from alphago.console import say
 from alphago.datasets.build import build_dataset
+from alphago.errors import AlphaGoError
 from alphago.run.folder import Run
 from alphago.run.stages import SECOND_PASS, STAGES
+from alphago.selfplay.search import follow
 from alphago.workers.launch import open_pool
 
 Summary = dict[str, Any]
@@ -36,6 +38,18 @@ def run_stage(
     is_second_pass = name == "reinforce" and run.config.reinforce.baseline == "value"
     report_if_stale(run, SECOND_PASS if is_second_pass else name)
     return summary
+
+
+def follow_stage(run: Run, name: str, **options: Any) -> Summary:
+    """Be one half of the Zero loop, beside a process that is the other."""
+    if name == "zero":
+        from alphago.pipeline.zero import follow_games
+
+        return follow_games(run)
+    if name != "search":
+        raise AlphaGoError("--follow is for `train zero` and `selfplay search`")
+    with open_pool(options["workers"], options["ray"], run.config.device) as pool:
+        return follow(pool, run, options["games"])
 
 
 def report_if_stale(run: Run, stage: str) -> None:

@@ -1,7 +1,11 @@
-"""The Zero loop: the best network plays, the learner trains, and the new generation is judged."""
+"""The Zero loop: the best network plays, the learner trains, and the new generation is judged.
+
+They take turns, which a seed reproduces, or they follow each other, so that nobody waits.
+"""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -11,42 +15,86 @@ from torch.utils.tensorboard import SummaryWriter
 
 from alphago.arena.ratings import Rating
 from alphago.console import say
-from alphago.pipeline.rating import judge, ratings
+from alphago.datasets.index import Index
+from alphago.pipeline.rating import judge, rate_older_generations
 from alphago.run.folder import Run
 from alphago.run.generations import Generation, Generations
-from alphago.selfplay.search import play_on
+from alphago.selfplay.search import follow, play_on
 from alphago.train.processes import training_process
 from alphago.train.zero import begin, read_experts, train_generation
 from alphago.workers.launch import open_pool
+from alphago.workers.local import Background, Seat
+from alphago.workers.pool import Pool, cores
+
+_SECONDS_BETWEEN_LOOKS = 0.2
+_SECONDS_BEFORE_A_HINT = 60
 
 
 def run_loop(run: Run, workers: int | None = None, ray: str | None = None) -> dict[str, Any]:
     """Make generations, from where the run stopped to the end of its budget. Returns a summary."""
-    settings, stored = run.config.zero, Generations(run)
-    experts = read_experts(run)
-    with (
-        run.working_on("zero"),
-        open_pool(workers, ray) as pool,
-        training_process(run.config.device) as process,
-    ):
-        if ray is None:
-            torch.set_num_threads(pool.workers)
-        latest = begin(run)
-        if settings.spent(latest.number, latest.seconds) >= 1:
-            say("zero: done already. Raise its generations or minutes to go on.")
-        while _awaits_judging(latest) or settings.spent(latest.number, latest.seconds) < 1:
-            if not _awaits_judging(latest):
+    with open_pool(workers, ray, run.config.device) as pool:
+        choice = run.config.zero.follow
+        if choice is False or (choice == "auto" and not pool.gpus and ray is None):
+            if ray is None:
+                torch.set_num_threads(workers or cores())
+            return _make_generations(run, pool, lambda games: play_on(pool, run, games))
+        read_experts(run)
+        with run.working_on("zero"):
+            begin(run)
+        seat = Seat(is_held_to_one_thread=ray is None)
+        with closing(Background(follow_games, run, seat)) as trainer:
+            follow(pool, run, title="", is_wanted=lambda: not trainer.is_done())
+            return trainer.result()
+
+
+def follow_games(run: Run) -> dict[str, Any]:
+    """Make a generation whenever others have played enough new games, until the budget is spent."""
+
+    def wait_for(games: int) -> None:
+        hint = time.monotonic() + _SECONDS_BEFORE_A_HINT
+        while (held := Index(run.folder("search")).games) < games:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            if time.monotonic() > hint:
+                command = f"{run.command('search')} --follow"
+                say(f"zero: {held:,} of {games:,} games. They come from: {command}")
+                hint += 10 * _SECONDS_BEFORE_A_HINT
+
+    return _make_generations(run, Pool(), wait_for)
+
+
+def _make_generations(run: Run, pool: Pool, get_games: Callable[[int], object]) -> dict[str, Any]:
+    """`get_games` returns once the run holds so many. The matches are played on `pool`."""
+    settings, stored, experts = run.config.zero, Generations(run), read_experts(run)
+    with ExitStack() as stack:
+        process = stack.enter_context(training_process(run.config.device))
+        if process.leads:
+            stack.enter_context(run.working_on("zero"))
+            latest = begin(run)
+            rate_older_generations(stored)
+            log = stack.enter_context(SummaryWriter(stored.folder / "logs"))
+            if settings.spent(latest.number, latest.seconds) >= 1:
+                say("zero: done already. Raise its generations or minutes to go on.")
+        while True:
+            if process.leads and _awaits_judging(latest):
                 started = time.monotonic()
-                play_on(pool, run, latest.games + settings.games)
-                latest = train_generation(run, latest, experts, process, started)
-            started, generations = time.monotonic(), stored.all()
-            latest = judge(pool, run, generations)
-            latest = stored.keep(
-                replace(latest, seconds=latest.seconds + time.monotonic() - started)
+                latest, rating = judge(pool, run)
+                latest = stored.keep(
+                    replace(latest, seconds=latest.seconds + time.monotonic() - started)
+                )
+                _report(log, latest, rating)
+            latest = (
+                stored.get(int(process.broadcast(latest.number if process.leads else 0)))
+                or Generation()
             )
-            _report(stored, [*generations[:-1], latest])
-        elos = {str(number): elo.elo for number, elo in ratings(stored.all()).items()}
-        summary = latest.summary() | {"elo": elos}
+            if settings.spent(latest.number, latest.seconds) >= 1:
+                break
+            started = time.monotonic()
+            get_games(latest.games + settings.games)
+            latest = train_generation(run, latest, experts, process, started)
+        if not process.leads:
+            return {}
+        elos = {str(g.number): g.elo for g in stored.all() if g.elo is not None}
+        summary = latest.summary() | {"elo": {"0": 0.0} | elos if elos else {}}
         run.finish("zero", summary)
     return summary
 
@@ -55,19 +103,13 @@ def _awaits_judging(generation: Generation) -> bool:
     return generation.best != generation.number and not generation.match
 
 
-def _report(stored: Generations, generations: Sequence[Generation]) -> None:
-    """Say a line, and draw the curves afresh, since each match revises the earlier ratings."""
-    latest, rated = generations[-1], ratings(generations)
-    for outdated in stored.folder.glob("logs/events.out.tfevents.*"):
-        outdated.unlink()
-    with SummaryWriter(stored.folder / "logs", purge_step=0) as log:
-        for generation in generations:
-            figures = generation.figures | {"best": generation.best}
-            if generation.number in rated:
-                figures["elo"] = rated[generation.number].elo
-            for name, figure in figures.items():
-                log.add_scalar(f"generation/{name}", figure, generation.number)
-    say(_line(latest, rated.get(latest.number)))
+def _report(log: SummaryWriter, generation: Generation, rating: Rating | None) -> None:
+    figures = (
+        generation.figures | {"best": generation.best} | ({"elo": rating.elo} if rating else {})
+    )
+    for name, figure in figures.items():
+        log.add_scalar(f"generation/{name}", figure, generation.number)
+    say(_line(generation, rating))
 
 
 def _line(generation: Generation, rating: Rating | None) -> str:

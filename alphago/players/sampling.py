@@ -10,7 +10,7 @@ from pydantic import Field
 from alphago.core import Position
 from alphago.go.clock import Clock
 from alphago.go.game import Game, position_of
-from alphago.go.vertex import to_vertex
+from alphago.go.vertex import PASS, to_vertex
 from alphago.networks.backends import open_evaluator
 from alphago.networks.evaluator import Evaluator
 from alphago.networks.sources import Part, find_source
@@ -18,7 +18,6 @@ from alphago.networks.weights import read_weights
 from alphago.players.player import Choice, Player
 from alphago.run.config import DeviceOptions
 from alphago.run.settings import Settings
-from alphago.search.lockstep import sample_moves
 
 
 class SamplingOptions(Settings):
@@ -43,12 +42,12 @@ class Sampler(Player):
 
     def choose(self, game: Game, clock: Clock | None = None) -> Choice:
         logits = self.logits([position_of(game)])
-        allowed = logits > -np.inf
-        if (temperature := self._sampling.temperature) > 1e-4:
-            [point], _ = sample_moves(logits / temperature, allowed, self._random.random(1))
+        if (temperature := self._sampling.temperature) > 1e-4 and logits.max() > -np.inf:
+            sums = np.cumsum(np.exp((logits[0] - logits.max()) / temperature), dtype=float)
+            point = int((sums > self._random.random() * float(sums[-1])).argmax())
         else:
-            point = logits.argmax() if allowed.any() else -1
-        return Choice(to_vertex(int(point), game.size))
+            point = int(logits.argmax()) if logits.max() > -np.inf else PASS
+        return Choice(to_vertex(point, game.size))
 
 
 class Evaluators:
@@ -62,6 +61,5 @@ class Evaluators:
     def __getitem__(self, size: int) -> Evaluator:
         if size not in self._opened:
             weights = read_weights(find_source(self._source, size).path(self._part))
-            options = self._options
-            self._opened[size] = open_evaluator(weights, size, options.device, options.precision)
+            self._opened[size] = open_evaluator(weights, size, self._options)
         return self._opened[size]

@@ -11,9 +11,11 @@ from alphago.run.stages import StageSettings
 
 
 class DeviceOptions(Settings):
-    device: str = Field("auto", pattern=r"^(auto|cpu|cuda(:[0-9]+)?)$")
+    device: str = Field("auto", pattern=r"^(auto|cpu|mps|cuda(:[0-9]+)?)$")
     precision: Literal["auto", "int16", "bf16", "fp16", "fp32"] = "auto"
     """Of the networks as they play. Training chooses its own."""
+    gpu_batch: int = Field(512, ge=1, le=65_536)
+    """The most positions that a GPU evaluates at once."""
 
 
 class NetworkConfig(Settings):

@@ -9,7 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from alphago.errors import AlphaGoError
+from alphago.errors import AlphaGoError, DamagedFile
 
 
 def expanded(path: Path | str) -> Path:
@@ -62,7 +62,7 @@ def read_json(path: Path, newest: int) -> dict[str, Any]:
     try:
         content = json.loads(path.read_bytes())
     except ValueError as error:
-        raise AlphaGoError(f"{path} is damaged: {error}") from None
+        raise DamagedFile(f"{path} is damaged: {error}") from None
     check_version(path, content.pop("version", None) if isinstance(content, dict) else None, newest)
     return dict(content)
 

@@ -22,7 +22,7 @@ from alphago.run.files import (
     write_json,
 )
 from alphago.run.settings import flatten, parse
-from alphago.run.stages import SECOND_PASS, STAGES, WEIGHTS, shaping
+from alphago.run.stages import SECOND_PASS, STAGES, WEIGHTS, is_free, shaping
 
 VERSION = 1
 CONFIG = "config.toml"
@@ -148,7 +148,7 @@ class Run:
         other_pass = "reinforce" if self.config.reinforce.baseline == "value" else SECOND_PASS
         for stage in (stage for stage in STAGES if stage != other_pass):
             for key, then in self._record(stage).get("settings", {}).items():
-                if now.get(key, then) != then:
+                if now.get(key, then) != then and not is_free(key):
                     raise AlphaGoError(
                         f"{key} cannot change from {then!r} to {now[key]!r}, because "
                         f"{self.folder(stage)} was made with it. Use a new run, or delete that "

@@ -1,6 +1,9 @@
 """The generations of a Zero run: RUN/zero/0000, 0001 and so on, with a copy of the best."""
 
+import os
+import sys
 from dataclasses import asdict, dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +11,7 @@ from alphago.run.files import read_json, write_bytes, write_json
 from alphago.run.folder import Run
 from alphago.run.stages import WEIGHTS
 
-VERSION = 1
+VERSION = 2
 _RECORD = "generation.json"
 
 
@@ -26,6 +29,8 @@ class Generation:
     """Of its training, and of the search games that were new to it."""
     match: list[tuple[int, int, float]] = field(default_factory=list)
     """Its games against earlier generations: Black's number, White's, and Black's score."""
+    elo: float | None = None
+    """As it stood after that match, above generation 0."""
 
     def summary(self) -> dict[str, Any]:
         """What the stage `zero` reports when this is its latest generation."""
@@ -41,8 +46,21 @@ class Generations:
 
     def all(self) -> list[Generation]:
         """Oldest first."""
-        found = [Generation(**read_json(p, VERSION)) for p in self.folder.glob(f"*/{_RECORD}")]
-        return sorted(found, key=lambda generation: generation.number)
+        return self.recent(sys.maxsize)
+
+    def recent(self, count: int) -> list[Generation]:
+        """The last so many, oldest first. No other record is read."""
+        names = os.listdir(self.folder) if self.folder.exists() else []  # noqa: PTH208
+        numbers = sorted((int(name) for name in names if name.isdecimal()), reverse=True)
+        found = (generation for number in numbers if (generation := self.get(number)))
+        return list(islice(found, count))[::-1]
+
+    def latest(self) -> Generation | None:
+        return next(iter(self.recent(1)), None)
+
+    def get(self, number: int) -> Generation | None:
+        path = self.weights(number).with_name(_RECORD)
+        return Generation(**read_json(path, VERSION)) if path.exists() else None
 
     def weights(self, number: int) -> Path:
         return self.folder / f"{number:04}" / WEIGHTS
@@ -50,5 +68,8 @@ class Generations:
     def keep(self, generation: Generation) -> Generation:
         """Add or revise the newest one, whose weights are written, and publish its `best`."""
         write_bytes(self.folder / WEIGHTS, self.weights(generation.best).read_bytes())
-        write_json(self.weights(generation.number).with_name(_RECORD), asdict(generation), VERSION)
+        self.record(generation)
         return generation
+
+    def record(self, generation: Generation) -> None:
+        write_json(self.weights(generation.number).with_name(_RECORD), asdict(generation), VERSION)

@@ -13,7 +13,7 @@ WEIGHTS = "weights.safetensors"
 SECOND_PASS = "reinforce-baseline"
 
 # Changing one of these spoils nothing that is finished.
-_FREE = {"steps", "minutes", "games", "rate", "checkpoints", "sample", "baseline"}
+_FREE = {"steps", "minutes", "games", "rate", "batch", "checkpoints", "sample", "baseline"}
 
 
 class DataConfig(Settings):
@@ -156,11 +156,15 @@ def words_of(verb: str) -> dict[str, str]:
     return {s.word: name for name, s in STAGES.items() if s.verb == verb and name != SECOND_PASS}
 
 
+def is_free(key: str) -> bool:
+    return key.rpartition(".")[2] in _FREE
+
+
 def shaping(stage: str, config: StageSettings) -> dict[str, Any]:
     """The settings that cannot change once the stage has begun."""
     groups = ("size", *STAGES[stage].shaped_by)
     return {
         key: value
         for key, value in flatten(config.model_dump()).items()
-        if key.partition(".")[0] in groups and key.rpartition(".")[2] not in _FREE
+        if key.partition(".")[0] in groups and not is_free(key)
     }

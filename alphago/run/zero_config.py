@@ -18,10 +18,13 @@ class ZeroConfig(Settings):
     start: str = ""
     """A weights file or a supervised run to start from."""
 
+    follow: bool | Literal["auto"] = "auto"
+    """Whether `pipeline` plays and trains at once. `auto` does so on a GPU or a cluster."""
+
     games: int = Field(128, ge=1)
     """The new search games for each generation."""
     in_step: int = Field(32, ge=1)
-    """The most games that a worker plays at once, which is the size of its network's batches."""
+    """The games that a worker plays at once. A GPU may get more, to fill its batches."""
     root: Literal["gumbel", "puct"] = "gumbel"
     visits: int = Field(32, ge=2)
     """Of a full search, whose position is kept to learn from."""

@@ -2,19 +2,22 @@
 
 Every thread runs the same loop on the same tree, and spends nearly all of its time without the
 GIL. While one waits for the network, the others descend past its leaves by tree-policy priors.
+On a GPU each thread has two batches, and gathers one while the device has the other.
 """
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache, partial
 
 import numpy as np
 
 from alphago.core import Batch, Tree
 from alphago.go.game import Game, Move
 from alphago.go.vertex import to_vertex
-from alphago.networks.evaluator import Evaluator
+from alphago.networks.evaluator import Evaluation, Evaluator
 from alphago.search.analysis import Analysis, Candidate
 
 UNLIMITED = 2**30
@@ -42,26 +45,50 @@ def run_search(
     stopped = threading.Event()
 
     def simulate(is_wanted: Callable[[], bool]) -> None:
-        gathered, trees = Batch(), [tree]
+        batches, trees = (
+            [Batch() for _ in range(2 if evaluator and evaluator.is_on_gpu else 1)],
+            [tree],
+        )
+        asked: deque[tuple[Batch, Callable[[], Evaluation]]] = deque()
+
+        def hear() -> None:
+            answered, result = asked.popleft()
+            answer = result()
+            answered.answer(answer.logits, answer.values)
+
         try:
             while tree.remaining > 0 and not stopped.is_set():
+                gathered = next(each for each in batches if not len(each))
                 made = gathered.gather(trees, leaves, at_once)
                 if evaluator and len(gathered):
-                    answer = evaluator(gathered.planes(), gathered.komi())
-                    gathered.answer(answer.logits, answer.values)
+                    ask = partial(evaluator, gathered.planes(), gathered.komi())
+                    asked.append((gathered, _threads().submit(ask).result if batches[1:] else ask))
+                if len(asked) == len(batches) or (asked and not made):
+                    hear()
                 elif not made:
                     time.sleep(0)  # Every path ends at a leaf that another thread is evaluating.
                 if not is_wanted():
                     break
+            while asked:
+                hear()
         finally:
             stopped.set()
-            gathered.abandon()
+            for each in batches:
+                each.abandon()
 
-    with ThreadPoolExecutor(max(threads - 1, 1)) as pool:
-        others = [pool.submit(simulate, lambda: True) for _ in range(threads - 1)]
+    others = [_threads().submit(simulate, lambda: True) for _ in range(threads - 1)]
+    try:
         simulate(keep_going)
-        for other in others:
-            other.result()
+    finally:
+        wait(others)
+    for other in others:
+        other.result()
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    """They are made when none is free, and then kept for later searches."""
+    return ThreadPoolExecutor(max_workers=4096, thread_name_prefix="search")
 
 
 def moves_since(earlier: Game, game: Game) -> list[Move] | None:

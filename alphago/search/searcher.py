@@ -45,11 +45,11 @@ class SearchOptions(TreeMemory, DeviceOptions, SearchConfig):
 
 
 def options_for(source: Source, keys: Mapping[str, Any]) -> SearchOptions:
-    """The keys, over the source's own constants. Raises AlphaGoError if it lacks what they need."""
+    """Checked keys, over the source's constants. Raises AlphaGoError if it lacks a part."""
     given = {key: value for key, value in keys.items() if key in SearchOptions.model_fields}
     if ("rollout" in source.parts) != ("value" in source.parts):
         given.setdefault("mix", float("rollout" in source.parts))
-    options = SearchOptions(**source.constants.model_dump() | given)
+    options = SearchOptions().model_copy(update=source.constants.model_dump() | given)
     for part in options.parts():
         source.path(part)
     return options
@@ -93,18 +93,17 @@ class Searcher:
     @classmethod
     def in_run(cls, config: Config, player: Source | Weights) -> Self:
         """That of self-play: with no cache, and with rollouts only for want of values."""
-        keys = {"device": config.device, "precision": config.precision, "cache": 0, "mix": 0}
+        keys = config.model_dump(include=set(DeviceOptions.model_fields)) | {"cache": 0, "mix": 0}
         if isinstance(player, Source):
             has_only_rollouts = "rollout" in player.parts and "value" not in player.parts
             return cls.of(player, config.size, keys | {"mix": int(has_only_rollouts)})
-        options = SearchOptions(**config.search.model_dump() | keys)
+        options = SearchOptions().model_copy(update=config.search.model_dump() | keys)
         return cls(config.size, options, dict.fromkeys(options.parts(), player))
 
     @cached_property
     def evaluator(self) -> Evaluator | None:
-        how = self.size, self.options.device, self.options.precision
         networks = {id(w): w for part, w in self.weights.items() if part != "rollout"}
-        opened = [open_evaluator(weights, *how) for weights in networks.values()]
+        opened = [open_evaluator(weights, self.size, self.options) for weights in networks.values()]
         evaluator = Paired(*opened) if len(opened) == 2 else next(iter(opened), None)
         return (
             Cached(evaluator, self.options.cache) if evaluator and self.options.cache else evaluator

@@ -8,10 +8,11 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import count
 from multiprocessing.connection import Pipe, wait
-from typing import Any
+from typing import Any, Generic, NamedTuple
 
 from alphago.console import say
 from alphago.errors import AlphaGoError
@@ -20,46 +21,60 @@ from alphago.workers.pool import ATTEMPTS, ONE_THREAD, Pool, R, T
 from alphago.workers.sharing import pack, parcels
 
 _PROGRAM = (
-    "import sys; sys.path[:] = sys.argv[2:]; "
-    "from alphago.workers.serving import serve; serve(int(sys.argv[1]))"
+    "import sys; sys.path[:] = sys.argv[3:]; "
+    "from alphago.workers.serving import serve; serve(*map(int, sys.argv[1:3]))"
 )
 _SECONDS_TO_EXIT = 3
 _STANDARD_ERROR = 2
 
 
-class _Worker:
-    """The driver's end of one process, and the task that it was last given."""
+class Seat(NamedTuple):
+    """What one process is to be."""
 
-    def __init__(self) -> None:
+    tasks: int = 1
+    """How many it runs at once."""
+    gpu: int | None = None
+    """Its own, which it finds in LOCAL_RANK, as under `torchrun`."""
+    is_held_to_one_thread: bool = True
+    """In torch and BLAS."""
+
+
+class _Worker:
+    """The driver's end of one process, and the tasks that it has, each with its attempt."""
+
+    def __init__(self, seat: Seat) -> None:
         self.connection, theirs = Pipe()
-        self.task: Any = None
-        self.attempt = 0
-        self._sent: set[str] = set()
+        self.tasks: dict[int, tuple[Any, int]] = {}
+        self._numbers, self._sent = count(), set[str]()
+        environment = ONE_THREAD if seat.is_held_to_one_thread else {}
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-c", _PROGRAM, str(theirs.fileno()), *sys.path],
+                [sys.executable, "-c", _PROGRAM, str(theirs.fileno()), str(seat.tasks), *sys.path],
                 stdin=subprocess.DEVNULL,
                 stdout=_STANDARD_ERROR,
                 pass_fds=[theirs.fileno()],
-                env=os.environ | ONE_THREAD,
+                env=os.environ
+                | environment
+                | ({} if seat.gpu is None else {"LOCAL_RANK": str(seat.gpu)}),
                 process_group=0,  # Ctrl-C is for the driver to act on.
             )
 
     def give(self, function: Callable[[Any], Any], task: Any, attempt: int, live: set[str]) -> None:
-        self.task, self.attempt = task, attempt
+        self.tasks[number := next(self._numbers)] = task, attempt
         call, named = pack((function, task))
         self._sent &= live
         new = parcels(named, self._sent)
         self._sent |= new.keys()
         with suppress(OSError):  # A death shows when the answer is read.
-            self.connection.send((call, live, new))
+            self.connection.send((number, call, live, new))
 
-    def answer(self) -> bytes | None:
-        """The outcome of the task, or None if the process has died."""
+    def answer(self) -> tuple[Any, bytes] | None:
+        """A task and its outcome, or None if the process has died."""
         try:
-            return self.connection.recv_bytes()
+            number, outcome = self.connection.recv()
         except (EOFError, OSError):
             return None
+        return self.tasks.pop(number)[0], outcome
 
     def dismiss(self) -> None:
         """Ask an idle process to exit in good order."""
@@ -84,65 +99,88 @@ class _Worker:
 class LocalPool(Pool):
     """Starts its processes as they are needed, and replaces those that die."""
 
-    def __init__(self, workers: int) -> None:
+    def __init__(self, seats: Sequence[Seat]) -> None:
         super().__init__()
-        self._size = workers
-        self._idle: list[_Worker] = []
-        self._busy: dict[object, _Worker] = {}
+        self._seats, self._maps = seats, 0
+        self._running: dict[int, _Worker] = {}
 
     @property
     def workers(self) -> int:
-        return self._size
+        return sum(seat.tasks for seat in self._seats)
+
+    @property
+    def gpus(self) -> int:
+        return sum(seat.gpu is not None for seat in self._seats)
 
     def map(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[tuple[T, R]]:
         self._abandon()
-        busy = self._busy = {}
-        waiting = iter(tasks)
+        self._maps = this_map = self._maps + 1
+        waiting, running = iter(tasks), self._running
 
-        def start(task: T, attempt: int = 1) -> None:
-            worker = self._idle.pop() if self._idle and attempt == 1 else _Worker()
-            busy[worker.connection] = worker
-            worker.give(function, task, attempt, set(self._shared))
+        def start(place: int, task: T, attempt: int = 1) -> None:
+            running[place] = running.get(place) or _Worker(self._seats[place])
+            running[place].give(function, task, attempt, set(self._shared))
+
+        def load(place: int) -> float:
+            return len(running[place].tasks) / self._seats[place].tasks if place in running else 0
 
         def fill() -> None:
             with suppress(StopIteration):
-                while len(busy) < self._size:
-                    start(next(waiting))
+                while load(place := min(range(len(self._seats)), key=load)) < 1:
+                    start(place, next(waiting))
 
         try:
             fill()
-            while busy:
-                for connection in wait([worker.connection for worker in busy.values()]):
-                    outcome = busy[connection].answer()
-                    worker = busy.pop(connection)
-                    task, worker.task = worker.task, None
-                    if outcome is None:
-                        _mourn(worker)
-                        start(task, worker.attempt + 1)
-                        continue
-                    self._idle.append(worker)
-                    result = result_of(outcome)
-                    fill()  # Before the caller gets the result, so that no worker waits for it.
-                    yield task, result
+            while busy := {w.connection: place for place, w in running.items() if w.tasks}:
+                for place in [busy[each] for each in wait(list(busy))]:  # type: ignore[index]
+                    if answer := running[place].answer():
+                        result = result_of(answer[1])
+                        fill()  # Before the caller gets the result, so that no worker waits for it.
+                        yield answer[0], result
+                    else:
+                        for task, attempt in _mourn(running.pop(place)):
+                            start(place, task, attempt + 1)
         finally:
-            if busy is self._busy:
+            if this_map == self._maps:
                 self._abandon()
 
     def close(self) -> None:
         self._abandon()
-        for worker in self._idle:
+        for worker in self._running.values():
             worker.dismiss()
-        while self._idle:
-            self._idle.pop().end(_SECONDS_TO_EXIT)
+        while self._running:
+            self._running.popitem()[1].end(_SECONDS_TO_EXIT)
 
     def _abandon(self) -> None:
-        while self._busy:
-            self._busy.popitem()[1].end()
+        for place in [place for place, worker in self._running.items() if worker.tasks]:
+            self._running.pop(place).end()
 
 
-def _mourn(worker: _Worker) -> None:
-    """Report a death. Raises AlphaGoError if the task has had all its attempts."""
+def _mourn(worker: _Worker) -> list[tuple[Any, int]]:
+    """Report a death, and return its tasks. Raises AlphaGoError if one has had all its attempts."""
     fate = worker.end(_SECONDS_TO_EXIT)
-    if worker.attempt == ATTEMPTS:
+    if any(attempt == ATTEMPTS for _, attempt in worker.tasks.values()):
         raise AlphaGoError(f"{ATTEMPTS} workers in a row died on the same task. The last {fate}")
     say(f"A worker {fate}. Another takes its task.")
+    return list(worker.tasks.values())
+
+
+class Background(Generic[R]):
+    """One task in a process of its own, beside whatever this one does. Close it to end it."""
+
+    def __init__(self, function: Callable[[T], R], task: T, seat: Seat) -> None:
+        self._worker = _Worker(seat)
+        self._worker.give(function, task, 1, set())
+
+    def is_done(self) -> bool:
+        return self._worker.connection.poll()
+
+    def result(self) -> R:
+        """Wait for what the task returns or raises."""
+        if not (answer := self._worker.answer()):
+            raise AlphaGoError(f"a process {self._worker.end(_SECONDS_TO_EXIT)}")
+        result: R = result_of(answer[1])
+        return result
+
+    def close(self) -> None:
+        self._worker.end()

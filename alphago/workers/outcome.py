@@ -3,27 +3,38 @@
 import pickle
 import traceback
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any
 
 from alphago.workers.sharing import Store
 
 
-def perform(
+def unpacked(
     call: bytes, store: Store, live: Collection[str], fetch: Callable[[str], bytes]
-) -> bytes:
-    """In a worker: run a packed function and task, and return the outcome for `result_of`.
+) -> Callable[[], bytes]:
+    """In a worker: what runs a packed function and task, and returns the outcome for `result_of`.
 
     `live` has the keys of the shared values that the driver still holds.
     """
     try:
         store.keep_only(live)
         function, task = store.unpack(call, fetch)
-        return pickle.dumps((function(task), None), pickle.HIGHEST_PROTOCOL)
     except Exception as error:
-        where = f"In a worker:\n{traceback.format_exc()}"
-        portable = _portable(error)
-        portable.add_note(where)
-        return pickle.dumps((None, portable))
+        return partial(bytes, _failure(error))
+
+    def perform() -> bytes:
+        try:
+            return pickle.dumps((function(task), None), pickle.HIGHEST_PROTOCOL)
+        except Exception as error:
+            return _failure(error)
+
+    return perform
+
+
+def _failure(error: Exception) -> bytes:
+    portable = _portable(error)
+    portable.add_note(f"In a worker:\n{''.join(traceback.format_exception(error))}")
+    return pickle.dumps((None, portable))
 
 
 def result_of(outcome: bytes) -> Any:

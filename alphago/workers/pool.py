@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from alphago.workers.sharing import Shared
 
-__all__ = ["ATTEMPTS", "ONE_THREAD", "Pool", "Shared", "cores"]
+__all__ = ["ATTEMPTS", "BATCHES_IN_PLAY", "ONE_THREAD", "TASKS_A_CORE", "Pool", "Shared", "cores"]
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -17,6 +17,10 @@ ATTEMPTS = 3
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 """The environment of a worker."""
+
+BATCHES_IN_PLAY = 8
+TASKS_A_CORE = 4
+"""In the process of a GPU, whose tasks mostly wait for it."""
 
 
 def cores() -> int:
@@ -36,6 +40,15 @@ class Pool:
     def workers(self) -> int:
         """How many tasks run at once. On a cluster it changes as nodes join and leave."""
         return 1
+
+    @property
+    def gpus(self) -> int:
+        """How many GPUs it fills. Each has one process, in which many tasks run on threads."""
+        return 0
+
+    def slots(self, usual: int, gpu_batch: int) -> int:
+        """How many things a task should do in step, so that its GPU has several batches waiting."""
+        return max(usual, BATCHES_IN_PLAY * gpu_batch * self.gpus // self.workers)
 
     def share(self, value: T) -> Shared[T]:
         """Return a handle by which `value` travels to each worker only once."""

@@ -3,34 +3,44 @@
 import faulthandler
 import os
 import signal
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
-from threading import Thread
+from threading import Lock, Thread
 
-from alphago.workers.outcome import perform
+from alphago.workers.outcome import unpacked
 from alphago.workers.sharing import Store
 
-Order = tuple[bytes, set[str], dict[str, bytes]]
-"""A packed call, the keys of the live shared values, and those of them new to this worker."""
+Order = tuple[int, bytes, set[str], dict[str, bytes]]
+"""A number, a packed call, the keys of the live shared values, and those new to this worker."""
 
 
-def serve(descriptor: int) -> None:
-    """Answer the orders that come over a socket, until None comes or the driver is gone."""
+def serve(descriptor: int, tasks: int) -> None:
+    """Answer the orders that come over a socket, `tasks` at once, until None comes."""
     faulthandler.enable()
     os.set_inheritable(descriptor, False)
-    driver = Connection(descriptor)
+    driver, sending = Connection(descriptor), Lock()
     orders: SimpleQueue[Order | None] = SimpleQueue()
     Thread(target=_listen, args=(driver, orders), daemon=True).start()
-    store = Store()
+    store, threads = Store(), ThreadPoolExecutor(tasks)
     unopened: dict[str, bytes] = {}
-    while order := orders.get():
-        call, live, parcels = order
-        unopened |= parcels
-        outcome = perform(call, store, live, unopened.pop)
+
+    def answer(number: int, perform: Callable[[], bytes]) -> None:
         try:
-            driver.send_bytes(outcome)
-        except OSError:
+            outcome = perform()
+            with sending:
+                driver.send((number, outcome))
+        except BaseException:  # The driver is gone, or the task has exited.
             os.killpg(0, signal.SIGKILL)
+
+    while order := orders.get():
+        number, call, live, parcels = order
+        unopened |= parcels
+        if tasks == 1:
+            answer(number, unpacked(call, store, live, unopened.pop))
+        else:
+            threads.submit(answer, number, unpacked(call, store, live, unopened.pop))
 
 
 def _listen(driver: Connection, orders: SimpleQueue[Order | None]) -> None:

@@ -13,7 +13,9 @@ from alphago.arena import tournament
 from alphago.arena.conditions import Conditions
 from alphago.arena.entrants import enter
 from alphago.arena.tournament import fair_workers, run_tournament
+from alphago.networks.devices import STAND_IN
 from alphago.records.sources import read_file
+from alphago.workers.launch import open_pool
 
 TWO = ["a=random", "b=alphabeta,depth=1"]
 
@@ -209,3 +211,18 @@ def test_a_newer_or_damaged_folder_is_refused(play, name, content, complaint):
     (play().folder / name).write_text(content)
     with pytest.raises(AlphaGoError, match=complaint):
         play()
+
+
+def test_games_on_a_gpu_share_its_process_and_each_has_players_of_its_own(tmp_path, monkeypatch):
+    def pool_on_a_gpu(workers, ray, device, tasks_a_core):
+        asked.append((device, tasks_a_core))
+        return open_pool(workers, ray, STAND_IN, tasks_a_core)
+
+    asked, players = [], ["search,visits=8,mix=0", "policy,temperature=1"]
+    alone = run_tournament(players, size=5, games=8, out=tmp_path / "a", workers=1)
+    monkeypatch.setattr("alphago.arena.tournament.open_pool", pool_on_a_gpu)
+    together = run_tournament(players, size=5, games=8, out=tmp_path / "b", workers=1)
+    assert asked == [("auto", 8)]
+    assert {(r.fixture, r.digest) for r in alone.results} == {
+        (r.fixture, r.digest) for r in together.results
+    }

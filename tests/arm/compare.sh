@@ -3,7 +3,7 @@
 # the same bits from both. It needs Debian's g++-aarch64-linux-gnu and qemu-user.
 set -euo pipefail
 mkdir -p build/arm
-flags=(-std=c++20 -O2 -Wall -Wextra -ffp-contract=off -fno-math-errno -Ialphago/core)
+flags=(-std=c++20 -O2 -ffp-contract=off -fno-math-errno -Ialphago/core)
 sources=(tests/arm/digest.cpp alphago/core/{board,features,kernels}/*.cpp)
 aarch64-linux-gnu-g++ "${flags[@]}" -static "${sources[@]}" -o build/arm/there &
 "${CXX:-c++}" "${flags[@]}" "${sources[@]}" -o build/arm/here

@@ -2,6 +2,7 @@ from itertools import cycle
 
 import numpy as np
 import pytest
+from chores import wait_until
 from diagrams import diagram
 from trees import small_tree
 
@@ -140,11 +141,33 @@ def test_a_seed_gives_the_same_search():
     assert visits(1) == visits(1) != visits(2)
 
 
+def test_on_a_gpu_one_thread_gathers_while_the_device_works_and_a_seed_still_holds():
+    class Slow(StoneCounter):
+        is_on_gpu, overlaps = True, 0
+
+        def __call__(self, planes, komi):
+            if 0 < self.calls < 20:  # Leaves that it has not been given yet are being gathered.
+                wait_until(
+                    lambda: 200 - self.tree.remaining > self.calls + len(planes) or self.overlaps, 5
+                )
+                self.overlaps += 1
+            return super().__call__(planes, komi)
+
+    def visits():
+        device = Slow()
+        tree = device.tree = small_tree(Position(7, 7.5), mix=0)
+        run_search(tree, device, 200)
+        assert (tree.report().visits, device.overlaps > 0) == (200, True)
+        return [(move.move, move.visits, move.q) for move in tree.report().moves]
+
+    assert visits() == visits()
+
+
 def test_an_evaluator_that_fails_leaves_the_tree_usable():
     def broken(planes, komi):
         raise RuntimeError("out of memory")
 
-    broken.batch = 4
+    broken.batch, broken.is_on_gpu = 4, False
     tree = small_tree(Position(5), mix=0)
     with pytest.raises(RuntimeError):
         run_search(tree, broken, 50, threads=2)

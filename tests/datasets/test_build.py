@@ -4,7 +4,7 @@ from sample_records import FORMS, random_game, random_sgf
 
 from alphago.datasets import build, selection
 from alphago.datasets.build import build_dataset, read_table
-from alphago.datasets.shards import read_shards, shard_paths
+from alphago.datasets.shards import read_dataset, shard_paths
 from alphago.datasets.splitting import key_of, split_of
 from alphago.datasets.table import Split
 from alphago.errors import AlphaGoError
@@ -31,7 +31,7 @@ def collection(tmp_path):
 
 
 def sides(run):
-    table = read_shards(shard_paths(run.folder("data")))
+    table = read_dataset(run.folder("data"))
     assert len(set(table.key.tolist())) == len(table)
     return dict(zip(table.key.tolist(), table.split.tolist(), strict=True))
 

@@ -3,18 +3,20 @@ from dataclasses import astuple, replace
 import numpy as np
 import pytest
 import torch
+from devices import needs_cuda, on
 
 from alphago import AlphaGoError
-from alphago.core import Position, encode, has_kernels, longest_game
+from alphago.core import Position, encode, has_kernels
+from alphago.networks import devices
 from alphago.networks.backends import open_evaluator
 from alphago.networks.cache import Cached
 from alphago.networks.ensemble import evaluate_positions
 from alphago.networks.network import as_tensor, build_network
+from alphago.networks.residual import Residual
+from alphago.networks.torch_backend import DeviceEvaluator
 from alphago.networks.weights import Description, read_weights, write_tensors, write_weights
-from alphago.search.lockstep import play_in_step
 
-needs_avx2 = pytest.mark.skipif(not has_kernels(), reason="the int16 kernel needs AVX2")
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+needs_kernels = pytest.mark.skipif(not has_kernels(), reason="the int16 kernel needs AVX2 or NEON")
 RESIDUAL = Description("residual", 9, blocks=2, channels=32, has_policy=True, has_value=True)
 
 
@@ -43,25 +45,25 @@ def assert_close(answer, reference, tolerance):
         np.testing.assert_allclose(got, wanted, atol=tolerance * max(np.abs(wanted).max(), 0.1))
 
 
-@needs_avx2
+@needs_kernels
 @pytest.mark.parametrize("size", [2, 4, 5, 8, 9, 11, 13, 19])
 def test_the_int16_kernel_agrees_with_fp32(size):
-    tuned, plain = (open_evaluator(some_weights(), size, "cpu", p) for p in ("auto", "fp32"))
+    tuned, plain = (open_evaluator(some_weights(), size, on("cpu", p)) for p in ("auto", "fp32"))
     assert "int16" in tuned.path
     assert_close(tuned(*some_inputs(size)), plain(*some_inputs(size)), 0.005)
 
 
-@needs_avx2
+@needs_kernels
 @pytest.mark.parametrize("size", [2, 9, 13, 19])
 def test_avx512_gives_the_very_answers_of_avx2(size, with_and_without_avx512):
-    evaluator, inputs = open_evaluator(some_weights(), size, "cpu"), some_inputs(size)
+    evaluator, inputs = open_evaluator(some_weights(), size, on("cpu")), some_inputs(size)
     wide, narrow = with_and_without_avx512(lambda: evaluator(*inputs))
     assert all(map(np.array_equal, astuple(wide), astuple(narrow)))
 
 
-@needs_avx2
+@needs_kernels
 def test_an_answer_does_not_depend_on_the_rest_of_the_batch():
-    evaluator, (planes, komi) = open_evaluator(some_weights(), 9, "cpu"), some_inputs(9)
+    evaluator, (planes, komi) = open_evaluator(some_weights(), 9, on("cpu")), some_inputs(9)
     assert np.array_equal(
         evaluator(planes, komi).logits[3], evaluator(planes[3:4], komi[3:4]).logits[0]
     )
@@ -70,7 +72,7 @@ def test_an_answer_does_not_depend_on_the_rest_of_the_batch():
 def test_folding_changes_nothing():
     weights, (planes, komi) = some_weights(), some_inputs(9)
     unfolded = build_network(RESIDUAL, weights.tensors)(as_tensor(planes), torch.from_numpy(komi))
-    folded = open_evaluator(weights, 9, "cpu", "fp32")(planes, komi)
+    folded = open_evaluator(weights, 9, on("cpu", "fp32"))(planes, komi)
     np.testing.assert_allclose(folded.logits, unfolded["policy"].detach(), atol=1e-4)
 
 
@@ -80,24 +82,56 @@ def test_folding_changes_nothing():
 @pytest.mark.parametrize("description", [RESIDUAL, Description("paper", 9, 2, 16, has_value=True)])
 def test_half_precision_is_close_to_fp32(description, device, precision):
     weights, inputs = some_weights(description), some_inputs(9)
-    reference = open_evaluator(weights, 9, "cpu", "fp32")(*inputs)
-    assert_close(open_evaluator(weights, 9, device, precision)(*inputs), reference, 0.08)
+    reference = open_evaluator(weights, 9, on("cpu", "fp32"))(*inputs)
+    assert_close(open_evaluator(weights, 9, on(device, precision))(*inputs), reference, 0.08)
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
-def test_games_in_two_overlapping_halves_all_finish(device):
-    evaluator = open_evaluator(some_weights(), 5, device)
-    evaluator.is_on_gpu = True
-    randoms = [np.random.default_rng(seed) for seed in range(6)]
-    games = play_in_step(5, 0.5, [evaluator], np.zeros((6, longest_game(5)), np.int8), randoms)
-    assert np.abs(games.result).tolist() == [1] * 6
-    assert games.lengths.min() > 20
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda:0", marks=needs_cuda)])
+def test_padded_batches_and_inherited_buffers_give_each_networks_own_answers(device):
+    planes, komi = some_inputs(9)
+    for scale in (1, 2):
+        weights = some_weights()
+        weights.tensors["points.weight"] *= scale
+        plain = open_evaluator(weights, 9, on("cpu", "fp32"))
+        padded = DeviceEvaluator(weights, 9, device, "fp32", batch=8)
+        answers = [padded(planes[-rows:], komi[-rows:]) for rows in [6, 1, 3] * 9]
+        for answer in answers:
+            rows = len(answer.values)
+            assert_close(answer, plain(planes[-rows:], komi[-rows:]), 0.005)
+        del padded
+
+
+def test_running_out_of_memory_names_the_key_to_lower(monkeypatch):
+    def fail(*_):
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(Residual, "forward", fail)
+    with pytest.raises(AlphaGoError, match="out of memory: lower gpu_batch"):
+        DeviceEvaluator(some_weights(), 9, "cpu", "fp32", batch=7)(*some_inputs(9))
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a CUDA device")
+def test_a_gpu_that_torch_cannot_use_is_passed_over_with_one_line(monkeypatch, capsys):
+    monkeypatch.setattr(devices, "_has_cuda_driver", lambda: True)
+    assert devices.resolve_device.__wrapped__("auto") == "cpu"
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.startswith("Using the CPU, because torch cannot use the GPU: ")
+
+
+def test_a_process_of_torchrun_takes_the_gpu_of_its_rank(monkeypatch):
+    monkeypatch.setattr(devices, "_has_cuda_driver", lambda: True)
+    monkeypatch.setattr(devices, "_fault_of", lambda _: None)
+    monkeypatch.setattr(devices, "resolve_device", devices.resolve_device.__wrapped__)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 4)
+    assert [devices.gpus_for(name) for name in ("auto", "cuda:2", "cpu")] == [[0, 1, 2, 3], [2], []]
+    monkeypatch.setenv("LOCAL_RANK", "3")
+    assert (devices.resolve_device("auto"), devices.gpus_for("cuda")) == ("cuda:3", [3])
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a CUDA device")
 def test_a_missing_gpu_is_named():
-    with pytest.raises(AlphaGoError, match="no such GPU"):
-        open_evaluator(some_weights(), 9, "cuda")
+    with pytest.raises(AlphaGoError, match="torch cannot use it"):
+        open_evaluator(some_weights(), 9, on("cuda"))
 
 
 def test_the_paper_networks_have_the_papers_layers():
@@ -120,7 +154,7 @@ def test_the_mean_over_all_symmetries_is_symmetric():
 
 
 def test_the_cache_tells_apart_every_plane_and_the_komi():
-    inner, asked = open_evaluator(some_weights(), 9, "cpu"), []
+    inner, asked = open_evaluator(some_weights(), 9, on("cpu")), []
 
     def counting(planes, komi):
         asked.append(len(planes))

@@ -1,24 +1,30 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
+from devices import on
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from tiny_runs import random_games
 from zero_runs import flat, tiny_run
 
 from alphago import Game, load_player
 from alphago.datasets.build import build_dataset
+from alphago.datasets.shards import read_dataset
 from alphago.datasets.table import Split
 from alphago.errors import AlphaGoError
 from alphago.networks.backends import open_evaluator
 from alphago.networks.ensemble import evaluate_positions
 from alphago.networks.starting import first_generation
 from alphago.networks.weights import read_weights, write_weights
-from alphago.pipeline import zero
+from alphago.pipeline import rating, zero
 from alphago.pipeline.zero import run_loop
 from alphago.run.generations import Generations
 from alphago.run.stages import WEIGHTS
+from alphago.run.zero_config import ZeroConfig
 from alphago.selfplay.search import play
 from alphago.train.inputs import read_splits
-from alphago.train.zero import begin, read_window, train
+from alphago.train.zero import begin, train, window_places
 
 
 def best_weights(run):
@@ -37,7 +43,7 @@ def test_the_loop_learns_to_beat_its_first_generation(tmp_path):
         assert Game(5).is_legal(player.choose(Game(5)).move)
     curves = EventAccumulator(str(tmp_path / "zero/logs")).Reload()
     elos = {str(point.step): point.value for point in curves.Scalars("generation/elo")}
-    assert elos == pytest.approx(summary["elo"])
+    assert {"0": 0} | elos == pytest.approx(summary["elo"])
     assert [point.step for point in curves.Scalars("generation/black_wins")] == [1, 2, 3]
 
 
@@ -76,11 +82,63 @@ def test_a_round_by_hand_makes_one_generation_from_new_games_only(tmp_path):
     assert train(run)["generations"] == 2
 
 
-def test_the_window_is_the_latest_share_and_at_least_what_is_new(tmp_path):
-    run = tiny_run(tmp_path, "zero.window=0.25", "zero.in_step=3", "zero.window_games=12")
-    play(run, 20, workers=1)
-    firsts = [read_window(run.folder("search"), n, run.config.zero).key[0] for n in (19, 10, 0)]
-    assert firsts == [15, 10, 8]
+def test_the_window_is_the_latest_share_and_at_least_what_is_new():
+    settings = ZeroConfig(window=0.25, window_games=12)
+    assert [window_places(20, seen, settings, 0) for seen in (19, 10, 0)] == [
+        [range(first, 20)] for first in (15, 10, 8)
+    ]
+
+
+def test_of_a_large_window_only_an_even_sample_is_read():
+    for games in (10_000, 1_000_000):
+        places = [n for span in window_places(games, games - 64, ZeroConfig(), 0) for n in span]
+        assert len(set(places)) == 512
+        assert 0.75 * games <= min(places) < max(places) < games
+        assert np.mean(places) == pytest.approx(0.875 * games, rel=0.005)
+
+
+def test_each_game_records_the_generation_that_played_it(tmp_path):
+    run_loop(run := tiny_run(tmp_path, "zero.generations=3"), workers=1)
+    assert read_dataset(run.folder("search")).generation.tolist() == [0] * 8 + [1] * 8 + [2] * 8
+
+
+def test_an_elo_from_the_recent_matches_is_on_the_scale_of_the_old_ones(tmp_path, monkeypatch):
+    monkeypatch.setattr(rating, "RATED_TOGETHER", 3)
+    monkeypatch.setattr(rating, "LOOKS_BACK", (1,))
+
+    def three_wins_to_one(pairs):
+        new, old = pairs.challenger.get().number, pairs.opponent.get().number
+        return [
+            game for won in (1, 1, 1, 0) * 10 for game in ((new, old, won), (old, new, 1 - won))
+        ]
+
+    monkeypatch.setattr(rating, "play_pairs", three_wins_to_one)
+    elos = run_loop(tiny_run(tmp_path, "zero.generations=6", "zero.games=2"), workers=1)["elo"]
+    assert np.diff(list(elos.values())) == pytest.approx([191] * 6, abs=6)
+
+
+def test_a_player_and_a_trainer_that_follow_each_other_keep_to_the_reuse(tmp_path):
+    (run := tiny_run(tmp_path, "zero.generations=4", "zero.in_step=2", "zero.visits=64")).save()
+    alphago = [sys.executable, "-m", "alphago"]
+    with subprocess.Popen(
+        [*alphago, "selfplay", "search", tmp_path, "--follow", "--workers=1"]
+    ) as player:
+        try:
+            summary = zero.follow_games(run)
+            assert player.wait(60) == 0
+        finally:
+            player.kill()
+    games = read_dataset(run.folder("search"))
+    assert summary["generations"] == 4
+    assert games.generation[0] == 0 < games.generation[-1]
+    learned = games.kept[: summary["games"]].sum()
+    assert summary["steps"] * 32 == pytest.approx(learned, rel=0.2, abs=4 * 32)
+
+
+def test_the_pipeline_does_both_at_once_when_it_is_told_to(tmp_path):
+    summary = run_loop(tiny_run(tmp_path, "zero.follow=true"), workers=1)
+    assert (summary["generations"], list(summary["elo"])) == (2, ["0", "1", "2"])
+    assert summary["games"] > 16
 
 
 def test_the_loop_can_start_from_a_supervised_run(tmp_path):
@@ -104,7 +162,7 @@ def test_expert_games_teach_their_moves_beside_the_search(tmp_path):
         train(run)
         positions = read_splits(run, "data")[Split.TRAIN]
         sample = positions.draw(np.arange(len(positions)))
-        evaluator = open_evaluator(read_weights(run.weights("zero")), 5, "cpu")
+        evaluator = open_evaluator(read_weights(run.weights("zero")), 5, on("cpu"))
         logits = evaluate_positions(evaluator, sample.positions).logits
         return (logits.argmax(1) == sample.moves()).mean()
 

@@ -67,17 +67,16 @@ def test_every_shipped_file_still_plays(release):
 
 def test_every_json_field_is_still_printed(release, tmp_path, monkeypatch):
     monkeypatch.setattr("alphago.study.bench.SIZES", (5,))
+    monkeypatch.setattr("alphago.study.bench.at_scale", lambda *_: [])
     assert set(release["json"]) <= set(users.json_fields(tmp_path))
 
 
-def test_a_zero_run_goes_on_as_it_would_have(release):
-    """In fp32, so that every processor plays the same games."""
-    expected = json.loads(Path("zero-continued.json").read_text())
-    more = ("--set", "zero.generations=2", "--set", "precision=fp32", "--workers", 1)
-    zero = report("pipeline", "zero", *more)["stages"]["zero"]
-    assert (zero["generations"], zero["games"], zero["steps"]) == (2, 8, expected["steps"])
-    figures = {name: zero["train"][name] for name in expected["train"]}
-    assert figures == pytest.approx(expected["train"], rel=0.02)
+def test_a_zero_run_goes_on_with_its_optimiser_its_games_and_its_matches(release, capsys):
+    zero = report("pipeline", "zero", "--set", "zero.generations=2", "--workers", 1)["stages"][
+        "zero"
+    ]
+    assert "generation 2: training on cpu, from step 9" in capsys.readouterr().err
+    assert (zero["generations"], zero["games"], list(zero["elo"])) == (2, 8, ["0", "1", "2"])
     assert report("data", "export", "zero", "--out", "games")["games"] == 8
 
 

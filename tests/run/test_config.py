@@ -11,7 +11,17 @@ from alphago.run.settings import keys_of
 
 
 @pytest.mark.parametrize(
-    ("name", "size"), [("demo", 9), ("9x9", 9), ("19x19", 19), ("paper", 19), ("zero-9x9", 9)]
+    ("name", "size"),
+    [
+        ("demo", 9),
+        ("9x9", 9),
+        ("19x19", 19),
+        ("paper", 19),
+        ("zero-9x9", 9),
+        ("9x9-gpu", 9),
+        ("19x19-gpu", 19),
+        ("zero-19x19-gpu", 19),
+    ],
 )
 def test_the_shipped_configurations_open(tmp_path, name, size):
     assert Run.open(tmp_path / "run", name).config.size == size

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from alphago import Game, load_player
-from alphago.datasets.shards import read_shards, shard_paths
+from alphago.datasets.shards import read_dataset
 from alphago.go.game import position_of
 from alphago.pipeline.stages import run_stage
 from alphago.run.folder import Run
@@ -27,10 +27,10 @@ def stored(request, tmp_path):
 def test_datasets_open_whole(stored):
     folder, expected = stored
     for stage, sums in expected["datasets"].items():
-        arrays = read_shards(shard_paths(folder / stage)).arrays()
+        arrays = read_dataset(folder / stage).arrays()
         found = {name: np.abs(x.astype(float)).sum() for name, x in arrays.items()}
         named = {name.replace("doubters", "would_resign"): total for name, total in sums.items()}
-        assert found == pytest.approx(named)
+        assert {name: found[name] for name in named} == pytest.approx(named)
 
 
 def test_weights_give_the_same_answers(stored):

@@ -4,20 +4,19 @@ from zero_runs import tiny_run
 
 from alphago.datasets.actions import unpack
 from alphago.datasets.positions import Positions
-from alphago.datasets.shards import read_shards, shard_paths
+from alphago.datasets.shards import read_dataset
 from alphago.errors import AlphaGoError
 from alphago.go.game import Game, position_of
 from alphago.networks.planes import legal
 from alphago.networks.starting import first_generation
 from alphago.networks.weights import write_weights
 from alphago.run.stages import WEIGHTS
-from alphago.selfplay.search import play
-from alphago.selfplay.search_games import td_returns
+from alphago.selfplay.search import play, td_returns
 
 
 def games_of(run, games=12, workers=1):
     assert play(run, games, workers) == {"games": games}
-    return read_shards(shard_paths(run.folder("search")))
+    return read_dataset(run.folder("search"))
 
 
 @pytest.mark.parametrize("root", ["gumbel", "puct"])

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from alphago.cli import build_app
 from alphago.datasets.positions import Positions
-from alphago.datasets.shards import read_shards, shard_paths
+from alphago.datasets.shards import read_dataset
 from alphago.errors import AlphaGoError
 from alphago.run.folder import Run
 from alphago.study.experiments import EXPERIMENTS, foresight, matches, run_experiments
@@ -64,7 +64,7 @@ def test_threads_double_up_to_the_cores(run_folder):
 
 
 def test_a_stretch_takes_one_position_from_each_game_that_is_long_enough(trained):
-    games = read_shards(shard_paths(trained / "selfplay"))
+    games = read_dataset(trained / "selfplay")
     first = int(np.median(games.lengths))
     positions = Positions(one_position_each(games, first, first + 4))
     assert len(positions) == len(set(positions.games)) == (games.lengths > first).sum()

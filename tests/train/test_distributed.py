@@ -11,7 +11,7 @@ from zero_runs import flat, tiny_run
 from alphago.datasets.shards import write_shard
 from alphago.networks.starting import first_generation
 from alphago.networks.weights import read_weights, write_weights
-from alphago.selfplay.search import best_searcher, play_games
+from alphago.selfplay.search import champion_of, play_games
 from alphago.train.policy import train
 
 TORCHRUN = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
@@ -21,11 +21,11 @@ TORCHRUN = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
 def test_two_processes_train_the_same_weights_as_one_with_the_joint_batch(tmp_path):
     start = tmp_path / "start.safetensors"
     budget = "policy.steps=12", "policy.minutes=0", "policy.batch=32", "policy.checkpoints=1"
-    descent = "policy.optimizer=sgd", "policy.schedule=halving", "policy.rate=0.05"
+    descent = "policy.optimizer=sgd", "policy.schedule=halving", "policy.rate=0.005"
     one = tiny_run(tmp_path / "one", *budget, *descent, f"policy.start={start}", "device=cpu")
     write_weights(start, first_generation(one))
     one.save()
-    games = play_games((one.config, best_searcher(one)), range(4))
+    games = play_games(champion_of(one), range(4))
     as_records = replace(games, kept=None, plies=None, targets=None, values=None)
     write_shard(one.folder("data") / "games.h5", as_records)
     two = shutil.copytree(one.path, tmp_path / "two")

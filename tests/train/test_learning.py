@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from devices import on
 
 from alphago.core import Position, encode
 from alphago.datasets.epochs import Shuffled
@@ -217,7 +218,7 @@ def test_the_advantage_is_the_learners_result_less_the_baseline(trained, tmp_pat
     games = task.opponents.play_pool(task.model.weights(), 0, Share()).games
     z = np.repeat(games.result * learners_colour(games.key), games.kept)
     arrays = task.draw(0, Share())
-    value = open_evaluator(read_weights(trained / "value" / WEIGHTS), 5, "cpu")
+    value = open_evaluator(read_weights(trained / "value" / WEIGHTS), 5, on("cpu"))
     v = value(arrays["planes"], arrays["komi"]).values if baseline == "value" else 0
     assert arrays["advantage"] == pytest.approx(z - v)
 
@@ -258,7 +259,9 @@ def test_the_papers_rate_halves():
 
 def test_muons_update_is_nearly_orthogonal():
     torch.manual_seed(0)
-    values = torch.linalg.svdvals(orthogonalised(torch.randn(16, 144) * torch.rand(16, 1).add(0.1)))
+    values = torch.linalg.svdvals(
+        orthogonalised(torch.randn(1, 16, 144) * torch.rand(16, 1).add(0.1))
+    )
     assert 0.6 < values.min() < values.max() < 1.25
 
 

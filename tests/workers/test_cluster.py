@@ -1,4 +1,5 @@
 import socket
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import chores
@@ -42,7 +43,7 @@ def test_a_job_ends_with_exactly_its_games_though_a_node_is_killed_midway(tmp_pa
         open_pool(ray=cluster.address) as pool,
         ThreadPoolExecutor() as background,
     ):
-        held = background.submit(job.run, pool, chores.play_nothing, (log, gate, 16))
+        held = background.submit(job.run, pool, chores.play_nothing, lambda: (log, gate, 16))
         try:
             chores.wait_until(lambda: {19, 23} <= set(chores.logged(log)))  # Both nodes are busy.
             cluster.remove_node(node, allow_graceful=False)
@@ -53,6 +54,39 @@ def test_a_job_ends_with_exactly_its_games_though_a_node_is_killed_midway(tmp_pa
         assert held.result() == 60
     assert chores.stored(job.folder) == list(range(60))
     assert len(chores.logged(log)) == 60 + job.chunk
+
+
+@sealed
+def test_each_gpu_of_a_node_has_one_process_that_runs_many_tasks(tmp_path):
+    with two_nodes() as (cluster, _):
+        cluster.add_node(**NODE | {"num_cpus": 2, "num_gpus": 2})
+        with open_pool(ray=cluster.address, device="auto") as pool:
+            assert (pool.gpus, pool.workers) == (2, 2 + 8)
+            (folder := tmp_path / "met").mkdir()
+            tasks = [(folder, number, 10) for number in range(10)]
+            places = Counter(place for _, place in pool.map(chores.meet, tasks))
+            assert sorted((gpu or "", n) for (_, gpu), n in places.items()) == [
+                ("", 1),
+                ("", 1),
+                ("0", 4),
+                ("1", 4),
+            ]
+            crashes = [tmp_path / str(number) for number in range(2)]
+            assert [said for _, said in pool.map(chores.crash_once, crashes)] == ["survived"] * 2
+
+
+@sealed
+def test_what_a_node_raises_is_reported_as_what_it_is():
+    from alphago.workers.cluster import check_version, explaining_failure, join, ray
+
+    with two_nodes() as (cluster, _):
+        join(cluster.address)
+        for work, words in [
+            (lambda: 1 / 0, "ZeroDivisionError: division by zero$"),
+            (lambda: check_version("0"), "each node needs 0$"),
+        ]:
+            with pytest.raises(AlphaGoError, match=words), explaining_failure():
+                ray.get(ray.remote(work).remote())
 
 
 @sealed

@@ -1,3 +1,5 @@
+from collections import Counter
+from contextlib import closing
 from itertools import count, islice
 
 import chores
@@ -5,6 +7,7 @@ import pytest
 
 from alphago.errors import AlphaGoError
 from alphago.workers.launch import open_pool
+from alphago.workers.local import LocalPool, Seat
 
 
 @pytest.fixture(scope="module")
@@ -72,3 +75,14 @@ def test_neither_workers_nor_their_children_outlive_a_killed_driver(tmp_path):
         driver.kill()
         driver.wait()
     chores.wait_until(lambda: not any(map(chores.is_running, pids)))
+
+
+def test_each_gpu_has_one_process_that_runs_many_tasks_and_may_die(tmp_path):
+    (folder := tmp_path / "met").mkdir()
+    with closing(LocalPool([Seat(3, gpu=0), Seat(3, gpu=1)])) as pool:
+        places = Counter(
+            place for _, place in pool.map(chores.meet, [(folder, n, 6) for n in range(6)])
+        )
+        assert sorted((gpu, tasks) for (_, gpu), tasks in places.items()) == [("0", 3), ("1", 3)]
+        crashes = [tmp_path / "crash"] * 6
+        assert [said for _, said in pool.map(chores.crash_once, crashes)] == ["survived"] * 6

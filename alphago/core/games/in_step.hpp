@@ -20,7 +20,7 @@ class SelfPlayGame {
   virtual int advance() = 0;
   // Adds one row to the batch, or none if it could do without. Says whether it added one.
   virtual bool ask(Batch& batch) = 0;
-  // The answer to that row, after the batch has had it.
+  // The answer to that row: its planes, and its logits.
   virtual void answer(std::span<const PlaneBits>, std::span<const float>) {}
 
   const Position& position() const { return position_; }

@@ -4,16 +4,18 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 import numpy as np
 
 from alphago.datasets.positions import Positions
-from alphago.datasets.shards import read_shards, shard_paths, write_shard
+from alphago.datasets.shards import read_dataset, write_shard
 from alphago.networks.backends import open_evaluator
 from alphago.networks.ensemble import evaluate_positions
 from alphago.networks.sources import find_source
 from alphago.networks.weights import read_weights
 from alphago.pipeline.stages import run_stage
+from alphago.run.config import DeviceOptions
 from alphago.run.config_files import shipped
 from alphago.run.folder import Run
 from alphago.study.bench.playing import Workload
@@ -48,7 +50,7 @@ def on_real_games(source: str | None, archives: Sequence[Path]) -> list[Measurem
             run, started = Run.open(folder, None, [f"size={size}"]), time.perf_counter()
             games = run_stage(run, "data", sources=[archive])["games"]
             seconds = time.perf_counter() - started
-            positions = Positions(read_shards(shard_paths(run.folder("data"))))
+            positions = Positions(read_dataset(run.folder("data")))
         rows.append(_agreement_lost(source, positions))
         rows.append(
             Measurement(f"data build, {cores()} cores", size, seconds, f"s for {games:,} games")
@@ -62,8 +64,8 @@ def _agreement_lost(source: str | None, positions: Positions) -> Measurement:
     indices = positions.spread(POINTS_FOR_AGREEMENT // size**2)
     samples = list(positions.in_batches(indices, 32))
 
-    def agreement(precision: str) -> float:
-        evaluator = open_evaluator(weights, size, "cpu", precision)
+    def agreement(precision: Literal["fp32", "auto"]) -> float:
+        evaluator = open_evaluator(weights, size, DeviceOptions(device="cpu", precision=precision))
         best = [
             evaluate_positions(evaluator, s.positions).logits[:, :-1].argmax(1) for s in samples
         ]

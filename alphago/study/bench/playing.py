@@ -17,13 +17,15 @@ from alphago.networks.planes import Planes
 from alphago.networks.sources import find_source
 from alphago.networks.weights import Description, Weights, read_weights
 from alphago.players.search import Options, SearchPlayer
-from alphago.search.lockstep import play_in_step
+from alphago.run.config import DeviceOptions
+from alphago.search.games_in_step import play_in_step, policy_games, table_of
 from alphago.search.mcts import run_search
 from alphago.search.searcher import SearchOptions, new_tree
 from alphago.study.bench.peers import KataGo, Pachi
 from alphago.study.bench.table import Measurement, Rounds
 
 KOMI = 7.5
+CPU = DeviceOptions(device="cpu")
 STAGES_OF_A_GAME = (0.03, 0.15, 0.35)
 """The rounds take turns over positions with these shares of the board played."""
 
@@ -47,14 +49,15 @@ class Workload:
     def __init__(self, source: str | None, size: int) -> None:
         self.source, self.size = source, size
         self.weights: Weights = read_weights(find_source(source, size).path("policy"))
-        self.policy = open_evaluator(self.weights, size, "cpu")
+        self.policy = open_evaluator(self.weights, size, CPU)
         self.games = self.play(self.policy, 0)
 
     def play(self, policy: Evaluator, seed: int) -> GameTable:
         count = 64 if self.size < 13 else 16
         randoms = [np.random.default_rng([seed, game]) for game in range(count)]
         turns = np.zeros((count, longest_game(self.size)), np.int8)
-        return play_in_step(self.size, KOMI, [policy], turns, randoms)
+        play_in_step(games := policy_games(self.size, KOMI, turns, randoms), [policy])
+        return table_of(games)
 
     def game(self, round_number: int) -> Game:
         share = STAGES_OF_A_GAME[round_number % len(STAGES_OF_A_GAME)]
@@ -90,7 +93,7 @@ def rollout_visits(workload: Workload, rounds: Rounds, pachi: Pachi | None) -> M
 def network_evaluations(workload: Workload, rounds: Rounds, katago: KataGo | None) -> Measurement:
     """The network is untrained, which makes no difference to its speed."""
     weights = build_network(Description("residual", workload.size, blocks=6, channels=96)).weights()
-    evaluator = open_evaluator(weights, workload.size, "cpu")
+    evaluator = open_evaluator(weights, workload.size, CPU)
 
     def evaluations(number: int) -> int:
         counting, deadline = Counting(evaluator), time.perf_counter() + rounds.seconds

@@ -25,7 +25,8 @@ class Measurement:
         if self.theirs is not None:
             cells.append(f"{self.against}: {_number(self.theirs)}")
         if self.ratio is not None:
-            cells.append(f"{self.ratio:.2f}× ({self.low:.2f}–{self.high:.2f})")
+            spread = f" ({self.low:.2f}–{self.high:.2f})" if self.low != self.high else ""
+            cells.append(f"{self.ratio:.2f}×{spread}")
         return cells + [""] * (5 - len(cells))
 
 
@@ -71,10 +72,15 @@ class Bench:
     def __str__(self) -> str:
         table = [["Measure", "Board", "Ours", "Against", "Ratio (spread)"]]
         table += [row.cells() for row in self.rows]
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        lines = ["  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table]
         facts = {"Processor": self.processor, "Networks": self.path, "Signature": self.signature}
-        return "\n".join([*(f"{name:11}{fact}" for name, fact in facts.items()), "", *lines])
+        return "\n".join(
+            [*(f"{name:11}{fact}" for name, fact in facts.items()), "", *aligned(table)]
+        )
+
+
+def aligned(table: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return ["  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table]
 
 
 def _number(value: float) -> str:

@@ -15,7 +15,7 @@ from alphago.networks.evaluator import Evaluator
 from alphago.networks.patterns import Patterns, uniform_rollout
 from alphago.networks.weights import read_weights
 from alphago.run.stages import WEIGHTS
-from alphago.search.lockstep import play_in_step
+from alphago.search.games_in_step import play_in_step, policy_games, table_of
 from alphago.study.experiments.finding import Finding, Point, Scale
 from alphago.study.experiments.subject import LackingError, Subject
 
@@ -34,14 +34,14 @@ def in_selfplay(subject: Subject) -> Finding:
     supervised, reinforced = subject.weights("policy"), subject.run.folder("reinforce") / WEIGHTS
     policies = [supervised, reinforced if reinforced.exists() else supervised]
     after_the_opening = np.arange(longest_game(subject.size)) >= subject.size // 2
-    games = play_in_step(
+    games = policy_games(
         subject.size,
         subject.run.config.komi,
-        [subject.evaluator(path) for path in policies],
         np.tile(after_the_opening.astype(np.int8), (count, 1)),
         [np.random.default_rng([subject.run.config.seed, 6, number]) for number in range(count)],
     )
-    return _finding("selfplay", "new games of the policy against itself", games, judges)
+    play_in_step(games, [subject.evaluator(path) for path in policies])
+    return _finding("selfplay", "new games of the policy against itself", table_of(games), judges)
 
 
 def in_expert_games(subject: Subject) -> Finding:

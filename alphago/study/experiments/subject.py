@@ -8,7 +8,7 @@ from pathlib import Path
 from alphago.arena.entrants import Entrant
 from alphago.arena.standings import Standings
 from alphago.arena.tournament import run_tournament
-from alphago.datasets.shards import read_shards, shard_paths
+from alphago.datasets.shards import read_dataset, shard_paths
 from alphago.datasets.table import GameTable
 from alphago.errors import AlphaGoError
 from alphago.networks.backends import open_evaluator
@@ -45,13 +45,12 @@ class Subject:
         return self.source.parts[part]
 
     def dataset(self, stage: str) -> GameTable:
-        if not (paths := shard_paths(self.run.folder(stage))):
+        if not shard_paths(self.run.folder(stage)):
             raise LackingError(f"it needs a run with a {stage} stage")
-        return read_shards(paths)
+        return read_dataset(self.run.folder(stage))
 
     def evaluator(self, weights: Path) -> Evaluator:
-        config = self.run.config
-        return open_evaluator(read_weights(weights), self.size, config.device, config.precision)
+        return open_evaluator(read_weights(weights), self.size, self.run.config)
 
     def player(self, name: str, kind: str, **keys: object) -> Entrant:
         source = None if self.is_shipped else str(self.run.path)
