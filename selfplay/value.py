@@ -5,16 +5,16 @@ policy p_ρ plays to the end. The position after the random move is kept with th
 later ones be, since p_ρ plays out from those too.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from alphago.console import say
-from alphago.core import longest_game
+from alphago.core import PolicyGame, Position, longest_game
 from alphago.datasets.splitting import split_of
 from alphago.datasets.table import GameTable
 from alphago.networks.backends import open_evaluator
@@ -22,7 +22,7 @@ from alphago.networks.evaluator import Evaluator
 from alphago.networks.weights import Weights, read_weights
 from alphago.run.config import Config
 from alphago.run.folder import Run
-from alphago.search.games_in_step import ON_A_CPU, UNIFORM, play_in_step, policy_games, table_of
+from alphago.search.games_in_step import ON_A_CPU, UNIFORM, play_in_step, table_of
 from alphago.selfplay.job import Job
 from alphago.workers.launch import open_pool
 from alphago.workers.pool import Pool
@@ -43,6 +43,17 @@ class Recipe:
         return [open_evaluator(weights, self.config.size, self.config) for weights in pair]
 
 
+class Attempt(NamedTuple):
+    number: int
+    random: np.random.Generator
+    u: int
+    game: PolicyGame
+
+    @property
+    def counts(self) -> bool:
+        return self.u < len(self.game.actions())
+
+
 def largest_u(size: int) -> int:
     """450 in the paper, and about 1.25 times the number of points on other boards."""
     return 450 if size == 19 else int(1.25 * size * size)
@@ -50,29 +61,34 @@ def largest_u(size: int) -> int:
 
 def play_games(recipe: Recipe, numbers: range, slots: int = ON_A_CPU) -> GameTable:
     """Play the games of these numbers. One that ends before move U is played again with a new U."""
-    config = recipe.config
-    randoms = {number: np.random.default_rng([config.seed, 4, number]) for number in numbers}
-    tables = []
-    while randoms:
-        drawing = list(randoms.values())
-        u = np.array([random.integers(1, largest_u(config.size) + 1) for random in drawing])
-        moves = np.arange(1, longest_game(config.size) + 1)
-        turns = np.array([SUPERVISED, UNIFORM, REINFORCED], np.int8)[
-            1 + np.sign(moves - u[:, None])
-        ]
-        played = policy_games(config.size, config.komi, turns, drawing)
-        play_in_step(played, recipe.policies, slots)
-        games = table_of(played)
-        plies = [
-            kept_plies(first, length, config.selfplay.positions, random)
-            for first, length, random in zip(u, games.lengths, drawing, strict=True)
-        ]
-        keys, kept = np.array(list(randoms), np.uint64), np.array([len(p) for p in plies], np.int32)
-        split = split_of(keys, config.data.validation, config.data.test)
-        games = replace(games, key=keys, split=split, kept=kept, plies=np.concatenate(plies))
-        tables.append(games.where(kept > 0))
-        randoms = {number: randoms[number] for number in keys[kept == 0].tolist()}
-    return GameTable.join(tables)
+    config, attempts = recipe.config, list[Attempt]()
+    empty, moves = Position(config.size, config.komi), np.arange(1, longest_game(config.size) + 1)
+
+    def attempt(number: int, random: np.random.Generator) -> PolicyGame:
+        u = int(random.integers(1, largest_u(config.size) + 1))
+        turns = np.array([SUPERVISED, UNIFORM, REINFORCED], np.int8)[1 + np.sign(moves - u)]
+        attempts.append(
+            Attempt(number, random, u, PolicyGame(empty, turns, int(random.integers(2**63))))
+        )
+        return attempts[-1].game
+
+    def again(place: int) -> PolicyGame | None:
+        ended = attempts[place]
+        return None if ended.counts else attempt(ended.number, ended.random)
+
+    games = [attempt(n, np.random.default_rng([config.seed, 4, n])) for n in numbers]
+    play_in_step(games, recipe.policies, slots, again)
+    done = sorted((each for each in attempts if each.counts), key=lambda each: each.number)
+    plies = [
+        kept_plies(x.u, len(x.game.actions()), config.selfplay.positions, x.random) for x in done
+    ]
+    return table_of(
+        [each.game for each in done],
+        key=np.array(numbers, np.uint64),
+        split=split_of(numbers, config.data.validation, config.data.test),
+        kept=np.array([len(each) for each in plies], np.int32),
+        plies=np.concatenate(plies),
+    )
 
 
 def kept_plies(u: int, length: int, most: int, random: np.random.Generator) -> NDArray[np.int32]:
@@ -80,8 +96,6 @@ def kept_plies(u: int, length: int, most: int, random: np.random.Generator) -> N
 
     Earlier plies are favoured, because few games have p_ρ in the opening, and all at the end.
     """
-    if u >= length:
-        return np.empty(0, np.int32)
     later = np.arange(u + 1, length)
     wanted = min(most - 1, len(later), int((length - u) / 4))
     order = np.argsort(random.exponential(size=len(later)) * np.exp(4 * later / length))

@@ -292,6 +292,9 @@ class InStep:
     """Plays games without the GIL, `slots` at a time. One that ends gives its slot to the next."""
 
     def __init__(self, games: Sequence[SelfPlayGame], slots: int) -> None: ...
+    def add(self, game: SelfPlayGame) -> None: ...
+    def ended(self) -> list[int]:
+        """The places, in the order given, of the games that ended since the last call."""
     def gather(self) -> int:
         """Fill a batch for the network that most games wait for, and return it. -1 is the end."""
     def inputs(self) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:

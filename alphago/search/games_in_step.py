@@ -1,6 +1,6 @@
 """Many games at once, which the core advances and the networks see in batches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,14 +17,26 @@ ON_A_CPU = 64
 
 
 def play_in_step(
-    games: Sequence[SelfPlayGame], networks: Sequence[Evaluator], slots: int = ON_A_CPU
+    games: Sequence[SelfPlayGame],
+    networks: Sequence[Evaluator],
+    slots: int = ON_A_CPU,
+    sequel: Callable[[int], SelfPlayGame | None] = lambda _: None,
 ) -> None:
-    """Play the games to their ends, `slots` at a time. Python only passes the batches along."""
+    """Play the games to their ends, `slots` at a time. Python only passes the batches along.
+
+    `sequel` is told the place of each game that ends, and may give another to add to the list.
+    """
     running = InStep(games, slots)
     with networks[0].feeding():
-        while (network := running.gather()) >= 0:
-            answer = networks[network](*running.inputs())
-            running.answer(answer.logits, answer.values)
+        while True:
+            if (network := running.gather()) >= 0:
+                answer = networks[network](*running.inputs())
+                running.answer(answer.logits, answer.values)
+            sequels = [game for place in running.ended() if (game := sequel(place))]
+            for game in sequels:
+                running.add(game)
+            if network < 0 and not sequels:
+                return
 
 
 def policy_games(

@@ -1,7 +1,5 @@
 #include <nanobind/stl/shared_ptr.h>
 
-#include <set>
-
 #include "bindings/bindings.hpp"
 #include "games/policy_game.hpp"
 #include "games/search_game.hpp"
@@ -47,14 +45,6 @@ nb::tuple inputs(const InStep& games) {
       to_numpy(batch.komi()));
 }
 
-void construct_in_step(InStep* self, std::vector<std::shared_ptr<SelfPlayGame>> games, int slots) {
-  std::set<const SelfPlayGame*> seen;
-  for (const auto& game : games) {
-    require(game != nullptr && seen.insert(game.get()).second, "each game must be given once");
-  }
-  new (self) InStep(std::move(games), slots);
-}
-
 }  // namespace
 
 void bind_games(nb::module_& module) {
@@ -64,7 +54,9 @@ void bind_games(nb::module_& module) {
   bind_policy_game(module);
   bind_search_game(module);
   nb::class_<InStep>(module, "InStep")
-      .def("__init__", &construct_in_step, "games"_a, "slots"_a)
+      .def(nb::init<std::vector<std::shared_ptr<SelfPlayGame>>, int>(), "games"_a, "slots"_a)
+      .def("add", &InStep::add, "game"_a)
+      .def("ended", &InStep::ended)
       .def("gather", &InStep::gather, nb::call_guard<nb::gil_scoped_release>())
       .def("inputs", &inputs)
       .def(

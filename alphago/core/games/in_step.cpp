@@ -6,7 +6,16 @@
 namespace alphago {
 
 InStep::InStep(std::vector<std::shared_ptr<SelfPlayGame>> games, int slots)
-    : games_(std::move(games)), slots_(std::min<std::size_t>(std::max(slots, 1), games_.size())) {}
+    : slots_(std::min<std::size_t>(std::max(slots, 1), games.size())) {
+  for (auto& game : games) add(std::move(game));
+}
+
+void InStep::add(std::shared_ptr<SelfPlayGame> game) {
+  if (game == nullptr || std::exchange(game->is_entered_, true)) {
+    throw std::invalid_argument("a game can be played only once");
+  }
+  games_.push_back(std::move(game));
+}
 
 int InStep::gather() {
   if (!asking_.empty()) throw std::invalid_argument("the last batch has had no answer");
@@ -40,10 +49,15 @@ void InStep::answer(std::span<const float> logits, std::span<const float> values
 }
 
 void InStep::advance(Slot& slot) {
-  slot.network = slot.game != nullptr ? slot.game->advance() : SelfPlayGame::kNoNetwork;
-  while (slot.network == SelfPlayGame::kNoNetwork && begun_ < games_.size()) {
-    slot.game = games_[begun_++].get();
+  while (slot.game != nullptr || begun_ < games_.size()) {
+    if (slot.game == nullptr) {
+      slot = {games_[begun_].get(), static_cast<int>(begun_)};
+      ++begun_;
+    }
     slot.network = slot.game->advance();
+    if (slot.network != SelfPlayGame::kNoNetwork) return;
+    ended_.push_back(slot.place);
+    slot.game = nullptr;
   }
 }
 

@@ -1,6 +1,8 @@
 // Many games on one thread, so that a network gets a position from each of them in one batch.
 #pragma once
 
+#include <utility>
+
 #include "search/batch.hpp"
 
 namespace alphago {
@@ -35,6 +37,9 @@ class SelfPlayGame {
   }
 
  private:
+  friend class InStep;
+
+  bool is_entered_ = false;
   Position position_;
   Random random_;
   std::vector<Action> actions_;
@@ -49,11 +54,15 @@ class InStep {
   // end.
   int gather();
   void answer(std::span<const float> logits, std::span<const float> values);
+  // The places, in the order in which they were given, of the games that ended since the last call.
+  std::vector<int> ended() { return std::exchange(ended_, {}); }
+  void add(std::shared_ptr<SelfPlayGame> game);
   const Batch& batch() const { return batch_; }
 
  private:
   struct Slot {
     SelfPlayGame* game = nullptr;
+    int place = 0;
     int network = SelfPlayGame::kNoNetwork;
   };
 
@@ -63,6 +72,7 @@ class InStep {
   std::size_t begun_ = 0;
   std::vector<Slot> slots_;
   std::vector<Slot*> asking_;
+  std::vector<int> ended_;
   Batch batch_;
 };
 

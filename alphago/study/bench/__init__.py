@@ -58,7 +58,8 @@ def at_scale(workloads: list[playing.Workload], timing: Rounds, device: str) -> 
     smallest, largest = workloads[0], workloads[-1]
     rows = stepping.training_step(largest.games, timing)
     say("Timing self-play on a stand-in for a GPU")
-    rows += feeding.batch_fill(smallest, timing)
+    with hushed():
+        rows += feeding.batch_fill(smallest, timing)
     rows += [feeding.leaves_fed(workload, timing) for workload in workloads]
     if device != "cpu":
         say(f"Timing {device}")
@@ -67,10 +68,5 @@ def at_scale(workloads: list[playing.Workload], timing: Rounds, device: str) -> 
         rows += stepping.training_step(largest.games, timing, device)
         rows.append(feeding.leaves_fed(largest, timing, device, cores(), weights))
     say("Timing the Zero loop")
-    with hushed():
-        return (
-            rows
-            + growing.busy_share(timing)
-            + growing.cost_of_a_generation(timing)
-            + growing.cost_of_a_start(timing)
-        )
+    rows += growing.busy_share(timing)
+    return rows + growing.cost_of_a_generation(timing) + growing.cost_of_a_start(timing)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from threading import Thread
 
@@ -110,9 +111,12 @@ def _feed(trial: _Trial) -> tuple[float, float, float]:
         max(BATCHES_IN_PLAY * config.gpu_batch // threads, config.zero.in_step),
     )
     starts = positions.draw(np.random.default_rng(0).integers(len(positions), size=2048)).positions
-    upright = np.zeros(len(starts), np.uint8)
-    planes = np.median([per_second(lambda: len(encode(starts, upright)[1])) for _ in range(5)])
+    upright, parts = np.zeros(len(starts), np.uint8), [starts[i::16] for i in range(16)]
 
+    def planes() -> float:
+        return per_second(lambda: sum(len(encode(p, upright[: len(p)])[1]) for p in parts))
+
+    bare = [planes() for _ in range(9)]
     evaluator, queue = open_evaluator(trial.weights, config.size, config), queue_of(config.device)
     model = Searcher.in_run(config, trial.weights).new_tree(Game(config.size), 0)
     inputs, recipe = encode(starts, upright), search.recipe_of(config)
@@ -133,4 +137,4 @@ def _feed(trial: _Trial) -> tuple[float, float, float]:
         time.sleep(trial.seconds)
         return queue.leaves - before
 
-    return per_second(leaves), float(planes), network
+    return per_second(leaves), median(bare), network

@@ -1,9 +1,8 @@
 """The Zero loop: whether it keeps the cores busy, and whether it slows down as a run grows."""
 
-import os
+import subprocess
 import sys
 import time
-import tracemalloc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -15,9 +14,8 @@ import numpy as np
 from alphago.datasets.index import Shard
 from alphago.datasets.shards import write_shard
 from alphago.datasets.table import GameTable
-from alphago.pipeline.zero import run_loop
 from alphago.run.folder import Run
-from alphago.run.generations import Generations
+from alphago.run.generations import Generation, Generations
 from alphago.selfplay.search import champion_of, play_games
 from alphago.study.bench.table import Measurement, Rounds
 from alphago.train.zero import begin
@@ -26,7 +24,11 @@ from alphago.workers.pool import cores
 GENERATIONS = (200, 2000)
 CHUNKS = (5000, 50_000)
 _SIZE, _GAMES = 5, 8
-_SMALL = ("device=cpu", "network.blocks=1", "network.channels=16", "zero.visits=8")
+_BARE = ("device=cpu", "tournament.games=0")
+_SMALL = (*_BARE, "network.blocks=1", "network.channels=16", "zero.visits=8")
+_PARENT = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 _TICKS = Path("/proc/stat")
 
 
@@ -34,16 +36,18 @@ def busy_share(rounds: Rounds) -> list[Measurement]:
     """Of all the cores, from the first generation to the last. Only Linux tells."""
     if not _TICKS.exists():
         return []
-    with TemporaryDirectory() as folder, ThreadPoolExecutor() as beside:
+    with TemporaryDirectory() as folder:
         small = "network.blocks=2", "zero.games=8", "zero.in_step=2", "zero.match_games=2"
-        budget = "zero.minutes=0", f"zero.generations={2 + round(6 * rounds.seconds)}"
-        run = Run.open(folder, "zero-9x9", ["device=cpu", "zero.follow=true", *small, *budget])
-        loop, ticks = beside.submit(run_loop, run), []
-        for number in (1, run.config.zero.generations):
-            while not (Generations(run).get(number) or loop.done()):
-                time.sleep(0.02)
-            ticks.append(np.array(_TICKS.read_text().split()[1:8], float))
-        loop.result()
+        budget = "zero.minutes=0", f"zero.generations={2 + round(3 * rounds.seconds)}"
+        run = Run.open(folder, "zero-9x9", [*_BARE, "zero.follow=true", *small, *budget])
+        run.save()
+        with ThreadPoolExecutor() as beside:
+            loop, ticks = beside.submit(_command, "pipeline", folder), []
+            for number in (1, run.config.zero.generations):
+                while not (Generations(run).get(number) or loop.done()):
+                    time.sleep(0.02)
+                ticks.append(np.array(_TICKS.read_text().split()[1:8], float))
+            loop.result()
     spent = ticks[1] - ticks[0]
     share = 100 * (1 - spent[3:5].sum() / max(spent.sum(), 1))
     return [Measurement("Zero loop that follows: busy", 9, share, f"% of {cores()} cores")]
@@ -54,23 +58,14 @@ def cost_of_a_generation(rounds: Rounds) -> list[Measurement]:
     with TemporaryDirectory() as young, TemporaryDirectory() as old:
         runs = [_aged(folder, age) for folder, age in zip((young, old), GENERATIONS, strict=True)]
 
-        def seconds(run: Run) -> float:
-            latest = Generations(run).latest()
-            assert latest
-            zero = run.config.zero.model_copy(update={"generations": latest.number + 3})
-            summary = run_loop(replace(run, config=run.config.model_copy(update={"zero": zero})), 1)
-            return float(summary["seconds"] - latest.seconds) / 3
+        def cost(run: Run) -> tuple[float, float]:
+            before = Generations(run).latest() or Generation()
+            more = f"--set=zero.generations={before.number + 4}"
+            _, megabytes = _command("pipeline", str(run.path), more, "--workers=1")
+            first, *_, last = Generations(run).recent(4)
+            return (last.seconds - first.seconds) / 3, megabytes
 
-        def megabytes(run: Run) -> float:
-            tracemalloc.start()
-            try:
-                seconds(run)
-                return tracemalloc.get_traced_memory()[1] / 1e6
-            finally:
-                tracemalloc.stop()
-
-        seconds(runs[0])
-        return _compared(rounds, "A generation", GENERATIONS, runs, {"s": seconds, "MB": megabytes})
+        return _compared(rounds, "A generation", GENERATIONS, runs, cost)
 
 
 def _aged(folder: str, age: int) -> Run:
@@ -107,28 +102,18 @@ def cost_of_a_start(rounds: Rounds) -> list[Measurement]:
                 ) as file:
                     file.truncate(64 * 300_000)
 
-        def start(run: Run) -> tuple[float, float]:
-            command = [
-                sys.executable,
-                "-m",
-                "alphago",
-                "selfplay",
-                "search",
-                str(run.path),
-                "--games=1",
-            ]
-            quiet = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)]
-            started = time.perf_counter()
-            _, status, usage = os.wait4(
-                os.posix_spawn(command[0], command, os.environ, file_actions=quiet), 0
-            )
-            assert status == 0
-            return time.perf_counter() - started, usage.ru_maxrss / (
-                1e6 if sys.platform == "darwin" else 1e3
-            )
+        def cost(run: Run) -> tuple[float, float]:
+            return _command("selfplay", "search", str(run.path), "--games=1")
 
-        costs = {"s": lambda run: start(run)[0], "MB": lambda run: start(run)[1]}
-        return _compared(rounds, "A start, by chunks played", CHUNKS, runs, costs)
+        return _compared(rounds, "A start, by chunks played", CHUNKS, runs, cost)
+
+
+def _command(*arguments: str) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a command. A small parent keeps ours out of those."""
+    command = [sys.executable, "-c", _PARENT, sys.executable, "-m", "alphago", *arguments]
+    started = time.perf_counter()
+    peak = subprocess.run(command, capture_output=True, check=True).stdout.split()[-1]
+    return time.perf_counter() - started, int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def _compared(
@@ -136,19 +121,11 @@ def _compared(
     what: str,
     ages: tuple[int, int],
     runs: list[Run],
-    costs: dict[str, Callable[[Run], float]],
+    cost: Callable[[Run], tuple[float, float]],
 ) -> list[Measurement]:
-    def rate(cost: Callable[[Run], float], run: Run) -> Callable[[int], float]:
-        return lambda _: cost(run)
-
+    costs = np.array([[cost(run) for run in runs] for _ in range(rounds.count)])
+    title, against = f"{what}, at {ages[1]:,}", f"at {ages[0]:,}"
     return [
-        rounds.compare(
-            f"{what}, at {ages[1]:,}",
-            _SIZE,
-            unit,
-            rate(cost, runs[1]),
-            f"at {ages[0]:,}",
-            rate(cost, runs[0]),
-        )
-        for unit, cost in costs.items()
+        rounds.compare(title, _SIZE, unit, old.item, against, young.item)
+        for unit, (young, old) in zip(("s", "MB"), costs.T, strict=True)
     ]
