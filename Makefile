@@ -7,9 +7,12 @@ SGF     ?=
 WORKERS ?=
 PLAYERS ?=
 ARGS    ?=
+GAMES   ?= data/downloads
+SIZES   ?= 19x19 9x9
 
 DEFAULT_RUN := 9x9
 BIN := .venv/bin
+ALPHAGO ?= $(BIN)/alphago
 quote = '$(subst ','\'',$(1))'
 # SGF is one path, which may hold spaces, or else several paths.
 sgf = $(if $(shell test -e $(call quote,$(SGF)) && echo one),--sgf $(call quote,$(SGF)),$(addprefix --sgf ,$(SGF)))
@@ -21,11 +24,11 @@ CORE := $(wildcard alphago/core/*/*.cpp alphago/core/*/*.hpp)
 
 .DEFAULT_GOAL := help
 .PHONY: help install demo test sanitize arm lint data policy rollout reinforce selfplay value zero \
-	pipeline tournament play bench experiments tensorboard
+	pipeline long keep tournament play bench experiments tensorboard
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
-	@echo "Variables: RUN, CONFIG, SGF, WORKERS, PLAYERS, and ARGS for any other options."
+	@echo "Variables: RUN, CONFIG, SGF, WORKERS, PLAYERS, GAMES, SIZES, ALPHAGO, and ARGS for any other options."
 
 install: .venv/installed ## Create .venv, and build the C++ core
 
@@ -66,6 +69,21 @@ value: install ## Train the value network
 zero: CONFIG := $(or $(CONFIG),zero-9x9)
 zero: install ## Learn from nothing but self-play
 	$(BIN)/alphago pipeline $(run) $(workers)
+
+long: ## Go on with the long training, on the collections in the folder GAMES
+	$(MAKE) -j $(addprefix long-,$(SIZES))
+
+games-19x19 := pro-19x19.tgz
+games-9x9 := strong-9x9.zip
+long-%: $(if $(filter file,$(origin ALPHAGO)),install)
+	nice -n 19 $(ALPHAGO) data build runs/$@ --config configs/$@.toml --sgf $(call quote,$(GAMES)/$(games-$*))
+	nice -n 19 $(ALPHAGO) pipeline runs/$@ --workers $(or $(WORKERS),1) $(ARGS)
+
+keep: ## Copy the long training's weights and its count of hours into training/
+	for size in $(SIZES); do \
+	  record=$$(ls runs/long-$$size/zero/*/generation.json | sort -V | tail -n 1) && test -n "$$record" && \
+	  mkdir -p training/$$size && cp "$$record" "$${record%/*}/weights.safetensors" training/$$size || exit; \
+	done
 
 tournament: install ## Rate the players of RUN, or PLAYERS="SPEC SPEC..."
 	$(BIN)/alphago tournament $(PLAYERS) $(if $(or $(is_run_given),$(if $(PLAYERS),,run)),--run $(call quote,$(RUN))) $(workers) $(ARGS)

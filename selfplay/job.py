@@ -99,19 +99,20 @@ class Job:
         return max(of_games, entries.seconds / (60 * self.minutes) if self.minutes else 0)
 
     def _claims(self, ledger: Ledger, pool: Pool, goes_on: Callable[[], bool]) -> Iterator[range]:
+        first = ledger.entries.held
         while goes_on():
-            numbers = ledger.claim(self._chunk_size(ledger.entries, pool), self.games)
+            numbers = ledger.claim(self._chunk_size(ledger.entries, pool, first), self.games)
             if not numbers:
                 return
             yield numbers
 
-    def _chunk_size(self, entries: Entries, pool: Pool) -> int:
+    def _chunk_size(self, entries: Entries, pool: Pool, first: int) -> int:
         """Small enough to be done soon, and near the end for all workers to finish together."""
         seconds: float = _CHUNK_SECONDS
         if self.minutes:
             seconds = min(seconds, max(60 * self.minutes - entries.seconds, 1))
         size = min(self.chunk, seconds / entries.pace if entries.pace else _FIRST_CHUNK)
-        fair_share = (self.games - entries.held) / pool.workers
+        fair_share = (self.games - (first if pool.gpus else entries.held)) / pool.workers
         if pool.gpus:
             return math.ceil(min(max(size, 2 * self.slots), max(fair_share, _FEWEST_ON_A_GPU)))
         return max(math.ceil(min(size, max(fair_share, size / 4))), 1)

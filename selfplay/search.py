@@ -11,22 +11,23 @@ from typing import Any
 import numpy as np
 
 from alphago.console import say
-from alphago.core import Plan, Position, SearchGame, SearchRecipe
+from alphago.core import Plan, SearchGame, SearchRecipe
 from alphago.datasets.actions import unpack
 from alphago.datasets.table import GameTable
 from alphago.go.game import Game
-from alphago.networks.sources import source_of
+from alphago.networks.sources import Source, source_of
 from alphago.networks.starting import first_generation
-from alphago.networks.weights import read_weights
+from alphago.networks.weights import Weights, read_weights
 from alphago.run.config import Config
 from alphago.run.folder import Run
-from alphago.run.generations import Generations
+from alphago.run.generations import Generations, generation_zero
 from alphago.run.stages import WEIGHTS
-from alphago.search.games_in_step import play_in_step, table_of
+from alphago.search.games_in_step import play_in_step
 from alphago.search.searcher import Searcher
 from alphago.selfplay.job import ENDLESS, Job
+from alphago.selfplay.starts import Starter, table_from
 from alphago.workers.launch import open_pool
-from alphago.workers.pool import Pool
+from alphago.workers.pool import Pool, Shared
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,9 @@ class Champion:
     config: Config
     searcher: Searcher
     generation: int
+    starter: Shared[Starter]
+    salt: int = 0
+    """Keeps a run that resumes another from playing its games again."""
 
 
 def recipe_of(config: Config) -> SearchRecipe:
@@ -53,10 +57,12 @@ def play_games(champion: Champion, numbers: range, slots: int = 32) -> GameTable
     """Each game depends only on the champion and on its own number."""
     config, settings, searcher = champion.config, champion.config.zero, champion.searcher
     model, recipe, games = searcher.new_tree(Game(config.size), 0), recipe_of(config), []
+    starts = []
     for number in numbers:
-        random = np.random.default_rng([config.seed, number])
-        start = Position(config.size, config.komi + round(random.normal(0, settings.komi_spread)))
-        games.append(SearchGame(start, model, recipe, int(random.integers(2**63))))
+        random = np.random.default_rng([config.seed, number, champion.salt])
+        starts.append(start := champion.starter.get().draw(random))
+        start.position.komi += round(random.normal(0, settings.komi_spread))
+        games.append(SearchGame(start.position, model, recipe, int(random.integers(2**63))))
     assert searcher.evaluator
     play_in_step(games, [searcher.evaluator], slots)
 
@@ -66,11 +72,14 @@ def play_games(champion: Champion, numbers: range, slots: int = 32) -> GameTable
         returns = np.array(td_returns(game.root_values().tolist(), result, settings.td_lambda))
         values.append(returns[game.plies()] * unpack(game.actions())[0][game.plies()])
     targets = np.concatenate([game.targets() for game in games], dtype=np.float16)
-    return table_of(
+    return table_from(
+        starts,
         games,
         key=np.array(numbers, np.uint64),
         kept=np.array([len(each) for each in values], np.int32),
-        plies=np.concatenate([game.plies() for game in games]),
+        plies=np.concatenate(
+            [game.plies() + start.moves for start, game in zip(starts, games, strict=True)]
+        ),
         targets=targets.reshape(-1, config.size**2 + 1),
         values=np.concatenate(values, dtype=np.float16),
         would_resign=np.array([game.would_resign for game in games], np.int8),
@@ -103,10 +112,17 @@ def play(
     return summary
 
 
-def play_on(pool: Pool, run: Run, games: int) -> dict[str, Any]:
+def play_on(
+    pool: Pool, run: Run, games: int, starter: Shared[Starter] | None = None
+) -> dict[str, Any]:
     """The same, on a pool that is already open, and all with the weights that are best now."""
-    champion = champion_of(run)
+    champion = champion_of(run, starter or starter_on(pool, run))
     return _run_job(pool, run, games, "search", lambda: champion, lambda: True)
+
+
+def starter_on(pool: Pool, run: Run) -> Shared[Starter]:
+    """Its expert games travel to each worker once, however many generations follow."""
+    return pool.share(Starter.of(run, run.config.zero))
 
 
 def follow(
@@ -117,8 +133,8 @@ def follow(
     is_wanted: Callable[[], bool] = lambda: True,
 ) -> dict[str, Any]:
     """Play with each new generation as it appears, until the loop's budget is spent."""
-    generations = Generations(run)
-    champion_for = lru_cache(maxsize=1)(lambda _: champion_of(run))
+    generations, starter = Generations(run), starter_on(pool, run)
+    champion_for = lru_cache(maxsize=1)(lambda _: champion_of(run, starter))
 
     def champion() -> Champion:
         latest = generations.latest()
@@ -126,9 +142,7 @@ def follow(
 
     def goes_on() -> bool:
         latest = generations.latest()
-        return is_wanted() and not (
-            latest and run.config.zero.spent(latest.number, latest.seconds) >= 1
-        )
+        return is_wanted() and not (latest and latest.spent(run.config.zero) >= 1)
 
     if not goes_on():
         say("search: the loop is done already. Raise zero.generations or zero.minutes to go on.")
@@ -152,15 +166,19 @@ def _run_job(
     return summary
 
 
-def champion_of(run: Run) -> Champion:
+def champion_of(run: Run, starter: Shared[Starter] | None = None) -> Champion:
     """The best generation, or else the supervised networks.
 
     Raises AlphaGoError, with the command that makes them, if a supervised run has too few.
     """
     config, generations = run.config, Generations(run)
+    player: Source | Weights
     if latest := generations.latest():
-        best = read_weights(generations.weights(latest.best))
-        return Champion(config, Searcher.in_run(config, best), latest.best)
-    if config.method == "zero" and not (run.folder("zero") / WEIGHTS).exists():
-        return Champion(config, Searcher.in_run(config, first_generation(run)), 0)
-    return Champion(config, Searcher.in_run(config, source_of(run)), -1)
+        player, number = read_weights(generations.weights(latest.best)), latest.best
+    elif config.method == "zero" and not (run.folder("zero") / WEIGHTS).exists():
+        player, number = first_generation(run), 0
+    else:
+        player, number = source_of(run), -1
+    starter = starter or Shared(Starter(config.size, config.komi, config.zero))
+    first = generations.get(0) or generation_zero(run)
+    return Champion(config, Searcher.in_run(config, player), number, starter, first.steps)

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphago.console import say
-from alphago.core import PolicyGame, Position, longest_game
+from alphago.core import PolicyGame, longest_game
 from alphago.datasets.splitting import split_of
 from alphago.datasets.table import GameTable
 from alphago.networks.backends import open_evaluator
@@ -22,8 +22,9 @@ from alphago.networks.evaluator import Evaluator
 from alphago.networks.weights import Weights, read_weights
 from alphago.run.config import Config
 from alphago.run.folder import Run
-from alphago.search.games_in_step import ON_A_CPU, UNIFORM, play_in_step, table_of
+from alphago.search.games_in_step import ON_A_CPU, UNIFORM, play_in_step
 from alphago.selfplay.job import Job
+from alphago.selfplay.starts import Start, Starter, table_from
 from alphago.workers.launch import open_pool
 from alphago.workers.pool import Pool
 
@@ -36,6 +37,7 @@ class Recipe:
     config: Config
     supervised: Weights
     reinforced: Weights
+    starter: Starter | None = None
 
     @cached_property
     def policies(self) -> list[Evaluator]:
@@ -44,8 +46,11 @@ class Recipe:
 
 
 class Attempt(NamedTuple):
+    """A game whose move U, counted from its start, is the random one."""
+
     number: int
     random: np.random.Generator
+    start: Start
     u: int
     game: PolicyGame
 
@@ -60,29 +65,42 @@ def largest_u(size: int) -> int:
 
 
 def play_games(recipe: Recipe, numbers: range, slots: int = ON_A_CPU) -> GameTable:
-    """Play the games of these numbers. One that ends before move U is played again with a new U."""
+    """Play the games of these numbers. One that ends before move U goes back to an earlier U."""
     config, attempts = recipe.config, list[Attempt]()
-    empty, moves = Position(config.size, config.komi), np.arange(1, longest_game(config.size) + 1)
+    starter = recipe.starter or Starter(config.size, config.komi, config.selfplay)
+    moves = np.arange(1, longest_game(config.size) + 1)
 
-    def attempt(number: int, random: np.random.Generator) -> PolicyGame:
-        u = int(random.integers(1, largest_u(config.size) + 1))
+    def attempt(number: int, random: np.random.Generator, start: Start, u: int) -> PolicyGame:
         turns = np.array([SUPERVISED, UNIFORM, REINFORCED], np.int8)[1 + np.sign(moves - u)]
-        attempts.append(
-            Attempt(number, random, u, PolicyGame(empty, turns, int(random.integers(2**63))))
-        )
-        return attempts[-1].game
+        game = PolicyGame(start.position, turns, int(random.integers(2**63)))
+        attempts.append(Attempt(number, random, start, u, game))
+        return game
+
+    def first(number: int, random: np.random.Generator) -> PolicyGame:
+        """In an expert's game, the experts have played for p_σ."""
+        start = starter.draw(random)
+        u = 1 if start.moves else int(random.integers(1, largest_u(config.size) + 1))
+        return attempt(number, random, start, u)
 
     def again(place: int) -> PolicyGame | None:
-        ended = attempts[place]
-        return None if ended.counts else attempt(ended.number, ended.random)
+        number, random, start, _, game = ended = attempts[place]
+        if ended.counts:
+            return None
+        if len(played := game.actions()) < 2:
+            return first(number, random)
+        return attempt(number, random, start.then(played[: random.integers(len(played) - 1)]), 1)
 
-    games = [attempt(n, np.random.default_rng([config.seed, 4, n])) for n in numbers]
+    games = [first(number, np.random.default_rng([config.seed, 4, number])) for number in numbers]
     play_in_step(games, recipe.policies, slots, again)
     done = sorted((each for each in attempts if each.counts), key=lambda each: each.number)
     plies = [
-        kept_plies(x.u, len(x.game.actions()), config.selfplay.positions, x.random) for x in done
+        kept_plies(
+            start.moves + u, start.moves + len(game.actions()), config.selfplay.positions, random
+        )
+        for _, random, start, u, game in done
     ]
-    return table_of(
+    return table_from(
+        [each.start for each in done],
         [each.game for each in done],
         key=np.array(numbers, np.uint64),
         split=split_of(numbers, config.data.validation, config.data.test),
@@ -114,9 +132,8 @@ def play(
 ) -> dict[str, Any]:
     """Fill `RUN/selfplay` up to `games`, by default the configuration's, and return its summary."""
     settings = run.config.selfplay
-    recipe = Recipe(
-        run.config, *(read_weights(run.weights(stage)) for stage in ("policy", "reinforce"))
-    )
+    supervised, reinforced = (read_weights(run.weights(stage)) for stage in ("policy", "reinforce"))
+    recipe = Recipe(run.config, supervised, reinforced, Starter.of(run, settings))
     if ray is None:
         policy = open_evaluator(recipe.supervised, run.config.size, run.config)
         say(f"selfplay: the networks run in {policy.path}")

@@ -3,7 +3,15 @@
 from alphago.networks.patterns import uniform_rollout
 from alphago.search.searcher import SearchOptions, new_tree
 
-PLAIN = {"mix": 0.5, "n_vl": 3, "fpu": 0.2, "replies": 0, "lcb": 0}
+PLAIN = {
+    "mix": 0.5,
+    "n_vl": 3,
+    "fpu": 0.2,
+    "replies": 0,
+    "lcb": 0,
+    "score_utility": 0,
+    "ladders": False,
+}
 
 
 def small_tree(position, seed=0, **constants):

@@ -21,10 +21,12 @@ def read_splits(run: Run, stage: str) -> dict[Split, Positions]:
     return splits
 
 
-def expert_positions(run: Run, count: int, *, with_results: bool = True) -> list[Shuffled]:
+def expert_positions(
+    run: Run, count: int, bootstrap: float, *, with_results: bool = True
+) -> list[Shuffled]:
     """A source of so many for each step of a stage that learns mainly from self-play, or none."""
     if not count:
         return []
     games = read_splits(run, "data")[Split.TRAIN].table
     games = games if with_results else replace(games, result=np.full_like(games.result, np.nan))
-    return [Shuffled(Positions(games, run.config.komi), count, run.config.seed)]
+    return [Shuffled(Positions(games, run.config.komi), count, run.config.seed, 0, bootstrap)]

@@ -100,7 +100,7 @@ class Trainer:
     def spent(self) -> float:
         return self.settings.spent(self.progress.steps, self.progress.seconds)
 
-    def train(self, title: str) -> None:
+    def train(self, title: str, after_step: Callable[[], None] = lambda: None) -> None:
         """Take steps until the budget is spent."""
         done, leads, marks = self.progress, self.process.leads, self.settings.checkpoints
         with ExitStack() as stack:
@@ -119,6 +119,7 @@ class Trainer:
                 arrays = next(batches)
                 done.waiting += time.monotonic() - asked
                 self.step(arrays)
+                after_step()
                 now = time.monotonic()
                 done.seconds, started = self.process.broadcast(done.seconds + now - started), now
                 at_mark = math.floor(self.spent * marks) > math.floor(before * marks)

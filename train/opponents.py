@@ -1,32 +1,36 @@
 """The games that REINFORCE learns from. Workers import this file, so it does without torch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alphago.core import longest_game
+from alphago.core import PolicyGame, Position, longest_game
 from alphago.datasets.positions import Positions
 from alphago.datasets.table import GameTable
 from alphago.networks.backends import open_evaluator
+from alphago.networks.ensemble import evaluate_positions
 from alphago.networks.evaluator import Evaluator
-from alphago.networks.patterns import uniform_rollout
 from alphago.networks.weights import Weights, read_weights, write_weights
 from alphago.run.config import Config
 from alphago.search.games_in_step import ON_A_CPU, play_in_step, policy_games, table_of
+from alphago.train.advantages import from_the_result, learned
 from alphago.workers.pool import Pool, Shared
 
 if TYPE_CHECKING:
     from alphago.train.task import Share
 
+T = TypeVar("T")
+
 LARGEST_POOL = 32
 _MEASURING = 2**40
 """The games that measure the policy are numbered from here, apart from those that train it."""
 _BATCHES_IN_THE_FINAL_MATCH = 6
+_LONGEST_MATCH = 10_000
 
 
 def learners_colour(numbers: NDArray[Any]) -> NDArray[np.int64]:
@@ -67,8 +71,7 @@ class Played(NamedTuple):
     games: GameTable
     weights: NDArray[np.float32]
     """One over the chance that it was kept."""
-    settled: NDArray[np.float32]
-    """The learner's result where all the random playouts agree on it, and otherwise 0."""
+    advantages: NDArray[np.float32]
 
 
 def play_pairing(pairing: Pairing) -> Played:
@@ -94,22 +97,36 @@ def play_pairing(pairing: Pairing) -> Played:
     rows, plies = every.games[is_kept], every.plies[is_kept]
     kept = np.bincount(rows, minlength=len(games)).astype(np.int32)
     games = replace(games, key=numbers.astype(np.uint64), kept=kept, plies=plies)
+    kept_positions, settings, advantages = Positions(games), config.reinforce, []
+    for place, indices in enumerate(np.split(np.arange(len(rows)), np.cumsum(kept)[:-1])):
+        if settings.baseline == "learned":
+            colour = int(learners_colour(numbers)[place])
+            advantages.append(learned(played[place], colour, settings)[plies[indices]])
+        elif len(indices):
+            seed = int(randoms[place].integers(2**63))
+            sample = kept_positions.draw(indices)
+            advantages.append(from_the_result(sample, settings.playouts, seed))
     return Played(
-        games, 1 / keeping[rows, plies], _settled(games, config.reinforce.playouts, randoms)
+        games, 1 / keeping[rows, plies], np.concatenate([[], *advantages], dtype=np.float32)
     )
 
 
-def _settled(
-    games: GameTable, playouts: int, randoms: Sequence[np.random.Generator]
-) -> NDArray[np.float32]:
-    positions, uniform = Positions(games), uniform_rollout()
-    settled = np.zeros(len(positions), np.float32)
-    ends = np.cumsum(np.bincount(positions.games))
-    for game in np.unique(positions.games) if playouts else ():
-        sample = positions.draw(np.arange(ends[game - 1] if game else 0, ends[game]))
-        seed = int(randoms[game].integers(2**63))
-        settled[sample.indices] = np.trunc(sample.rolled_out(uniform, playouts, seed))
-    return settled
+def play_greedily(pairing: Pairing) -> NDArray[np.float32]:
+    """The learner's results. Each two games share an opening, which the opponent samples."""
+    sides = [pairing.learner.get(), pairing.opponent.get()]
+    config, played = sides[0].config, []
+    starts = [Position(config.size, config.komi) for _ in pairing.numbers]
+    randoms = [np.random.default_rng([config.seed, 2, number // 2]) for number in pairing.numbers]
+    for _ in range(2 * (config.size // 4)):
+        logits = evaluate_positions(sides[1].evaluator, starts).logits[:, :-1]
+        for start, row, random in zip(starts, logits, randoms, strict=True):
+            start.play(int((row + random.gumbel(size=len(row))).argmax()), start.to_play)
+    for number, start, random in zip(pairing.numbers, starts, randoms, strict=True):
+        turns = ((number + np.arange(longest_game(config.size))) % 2).astype(np.int8)
+        played.append(PolicyGame(start, turns, int(random.integers(2**63)), is_greedy=True))
+    play_in_step(played, [side.evaluator for side in sides], pairing.slots)
+    colours = learners_colour(np.array(pairing.numbers))
+    return np.asarray(table_of(played).result * colours, np.float32)
 
 
 class OpponentPool:
@@ -136,26 +153,32 @@ class OpponentPool:
         if member not in self._selves:
             side = SharedPolicy(read_weights(self._path(member)), self._config)
             self._selves[member] = self._workers.share(side)
-        return self._play(learner, self._selves[member], range(first, first + count))
+        parts = self._play(play_pairing, learner, self._selves[member], range(first, first + count))
+        tables, weighting, advantages = zip(*parts, strict=True)
+        return Played(GameTable.join(tables), np.concatenate(weighting), np.concatenate(advantages))
 
-    def play_origin(self, learner: Weights, *, is_final: bool) -> GameTable:
-        """Games that are not learned from, against the policy that the stage started from."""
+    def play_origin(self, learner: Weights, *, is_final: bool) -> NDArray[np.float32]:
+        """The results of greedy games against the policy that the stage started from."""
         settings, most = self._config.reinforce, _BATCHES_IN_THE_FINAL_MATCH
         count = settings.batch * (min(most, settings.steps or most) if is_final else 1)
         first = _MEASURING * (1 + is_final)
-        return self._play(learner, self._origin, range(first, first + count)).games
+        numbers = range(first, first + min(count, _LONGEST_MATCH))
+        return np.concatenate(self._play(play_greedily, learner, self._origin, numbers))
 
-    def _play(self, weights: Weights, opponent: Shared[SharedPolicy], numbers: range) -> Played:
+    def _play(
+        self,
+        play: Callable[[Pairing], T],
+        weights: Weights,
+        opponent: Shared[SharedPolicy],
+        numbers: range,
+    ) -> list[T]:
         learner = self._workers.share(SharedPolicy(weights, self._config))
         slots = self._workers.slots(ON_A_CPU, self._config.gpu_batch)
         each = max(-(-len(numbers) // self._workers.workers), 16 if self._workers.gpus else 1)
         parts = [numbers[start : start + each] for start in range(0, len(numbers), each)]
         pairings = [Pairing(learner, opponent, part, slots) for part in parts]
-        played = {
-            pairing.numbers: games for pairing, games in self._workers.map(play_pairing, pairings)
-        }
-        tables, weighting, settled = zip(*(played[part] for part in parts), strict=True)
-        return Played(GameTable.join(tables), np.concatenate(weighting), np.concatenate(settled))
+        played = {pairing.numbers: games for pairing, games in self._workers.map(play, pairings)}
+        return [played[part] for part in parts]
 
     def _keep(self, learner: Weights, step: int, members: range) -> None:
         """Those that left the pool last stay on disk, because a resumed run may need them."""

@@ -12,13 +12,13 @@ from alphago.run.budget import Training
 
 WARM_UP_STEPS = 30
 SPARSE_EPSILON = 0.025
-MOST_OUTPUTS = 2
+MOST_OUTPUTS = 4
 """Of a layer that ends a head."""
 POOLED_SHARE = 0.1
 """The share of the rate that Muon gives to matrices, as against filters.
 
 They read pooled features, which are large and all positive. At the full rate a step moves a unit
-for every position at once, and in a long run nearly all of the value head's ReLUs die.
+for every position at once, and in a long run most ReLUs behind a pooling die.
 """
 HOLD = 0.4
 """The share of the budget for which a linear schedule keeps the full rate."""

@@ -11,7 +11,7 @@ from typing import Any
 from alphago.datasets.epochs import Shuffled
 from alphago.datasets.table import Split
 from alphago.networks.heads import Policy
-from alphago.networks.starting import starting_weights
+from alphago.networks.starting import weights_to_train
 from alphago.run.folder import Run
 from alphago.train.inputs import read_splits
 from alphago.train.learner import Learner, weights_in
@@ -20,11 +20,15 @@ from alphago.train.loop import fit
 
 def learner(run: Run) -> Learner:
     settings, splits = run.config.policy, read_splits(run, "data")
-    experts = Shuffled(splits[Split.TRAIN], settings.batch, run.config.seed)
+    experts = Shuffled(
+        splits[Split.TRAIN], settings.batch, run.config.seed, bootstrap=settings.bootstrap
+    )
     weights = {Policy(): 1.0} | weights_in(settings)
     # An expert game's owners cost playouts, which is too much for a figure in a log.
-    weights = {head: x for head, x in weights.items() if x or head.name != "ownership"}
-    start = starting_weights(run.config, settings.start_path)
+    weights = {
+        head: x for head, x in weights.items() if x or head.name not in ("ownership", "score")
+    }
+    start = weights_to_train(run, "policy", settings.start_path)
     return Learner(start, [experts], weights, splits, measured=["policy"])
 
 

@@ -1,7 +1,8 @@
 """The reinforced policy p_ρ: REINFORCE on games against a pool of its earlier selves.
 
 Δρ ∝ Σ ∂ log p_ρ(a|s) / ∂ρ · (z − v(s)), where v is the value network on the second pass. On
-the first it is zero, except where random playouts show the game to be decided.
+the first it is zero, except where random playouts show the game to be decided. With a learned
+baseline, the policy's own value and score heads give TD advantages in place of z − v(s).
 """
 
 from typing import Any
@@ -10,24 +11,28 @@ import numpy as np
 
 from alphago.datasets.positions import Positions
 from alphago.datasets.table import Split
+from alphago.errors import AlphaGoError
 from alphago.networks.backends import open_evaluator
 from alphago.networks.devices import resolve_device
-from alphago.networks.heads import Arrays, Batch, Figures
-from alphago.networks.network import NEVER, Network, build_network
+from alphago.networks.heads import Arrays, Batch, Figures, Ownership, Score, Value
+from alphago.networks.network import NEVER, Network, Outputs, build_network
 from alphago.networks.planes import sensible
-from alphago.networks.starting import starting_weights
+from alphago.networks.starting import starting_weights, weights_to_train
 from alphago.networks.weights import read_weights
 from alphago.run.folder import Run
 from alphago.run.stages import SECOND_PASS
+from alphago.train.learner import arrays_of
 from alphago.train.loop import fit
-from alphago.train.opponents import OpponentPool, learners_colour
+from alphago.train.opponents import OpponentPool
 from alphago.train.task import Share, Task
 from alphago.workers.launch import open_pool
 
+CRITIC = {Value(): 1.0, Score(): 0.2, Ownership(): 4.0}
 
-def policy_gradient(network: Network, batch: Batch) -> Figures:
+
+def policy_gradient(outputs: Outputs, batch: Batch) -> Figures:
     """The loss whose descent makes moves with a positive advantage likelier."""
-    logits = network(batch["planes"], batch["komi"])["policy"][:, :-1]
+    logits = outputs["policy"][:, :-1]
     log_p = logits.masked_fill(~batch["allowed"], NEVER).log_softmax(1)
     log_p_played = log_p.gather(1, batch["move"][:, None]).squeeze(1)
     return {
@@ -45,34 +50,39 @@ class Reinforce(Task):
         self.config, self.opponents, self.value = run.config, opponents, None
         rows = 512 if resolve_device(run.config.device) == "cpu" else 8 * run.config.gpu_batch
         self.micro_batch = max(rows * 81 // run.config.size**2, 1)
+        critic = CRITIC if run.config.reinforce.baseline == "learned" else {}
+        self.critic = {head: x for head, x in critic.items() if head.output in network.outputs}
         if run.config.reinforce.baseline == "value":
             value = read_weights(run.weights("value"))
             self.value = open_evaluator(value, run.config.size, run.config)
 
     def draw(self, step: int, share: Share) -> Arrays:
-        games, weights, settled = self.opponents.play_pool(self.model.weights(step), step, share)
+        games, weights, advantages = self.opponents.play_pool(self.model.weights(step), step, share)
         random = np.random.default_rng([self.config.seed, step, share.rank])
         sample = Positions(games).draw(np.arange(len(weights)), random)
-        planes, komi = sample.inputs
-        baseline = self.value(planes, komi).values if self.value else settled
-        arrays: Arrays = {
-            "planes": planes,
-            "komi": komi,
-            "allowed": sensible(planes),
+        if self.value:
+            advantages = sample.results() - self.value(*sample.inputs).values
+        arrays = arrays_of(sample, self.critic) | {
+            "allowed": sensible(sample.inputs[0]),
             "move": sample.moves(),
-            "advantage": weights * (sample.results() - baseline),
+            "advantage": weights * advantages,
         }
         teaches = arrays["advantage"] != 0 if arrays["advantage"].any() else slice(None)
         return {name: array[teaches] for name, array in arrays.items()}
 
     def forward(self, batch: Batch) -> Figures:
-        return policy_gradient(self.model, batch)
+        outputs = self.model(batch["planes"], batch["komi"])
+        figures = policy_gradient(outputs, batch)
+        for head, weight in self.critic.items():
+            figures[head.name] = loss = head.loss(outputs, batch)
+            figures["loss"] = figures["loss"] + self.config.reinforce.critic * weight * loss
+        return figures
 
     def measure(self, split: Split) -> dict[str, float]:
-        """The share of games won against the policy that it started from, both sampling."""
-        games = self.opponents.play_origin(self.model.weights(), is_final=split == Split.TEST)
-        wins = (np.mean(games.result * learners_colour(games.key)) + 1) / 2
-        return {"wins": float(wins), "games": len(games)}
+        """The share of games won against the policy that it started from, both greedy."""
+        results = self.opponents.play_origin(self.model.weights(), is_final=split == Split.TEST)
+        gains = bool(results.mean() > 2 / len(results) ** 0.5)  # Two standard errors at the most.
+        return {"wins": float(results.mean() + 1) / 2, "games": len(results), "gains": gains}
 
 
 def train(run: Run, workers: int | None = None, ray: str | None = None) -> dict[str, Any]:
@@ -84,7 +94,12 @@ def train(run: Run, workers: int | None = None, ray: str | None = None) -> dict[
     with open_pool(workers, ray, run.config.device) as pool:
 
         def make_task() -> Task:
-            start = starting_weights(run.config, settings.start_path or run.weights("policy"))
+            path = settings.start_path or run.weights("policy")
+            start = starting_weights(run.config, path)
+            if settings.baseline == "learned":
+                if not start.description.has_every_head:
+                    raise AlphaGoError(f"reinforce.baseline=learned: {path} has no value head")
+                start = weights_to_train(run, stage, path)
             network = build_network(start.description, start.tensors)
             opponents = OpponentPool(run.config, run.folder(stage) / "pool", pool, start)
             if not settings.start:

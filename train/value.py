@@ -21,9 +21,10 @@ from alphago.datasets.table import Split
 from alphago.networks.backends import open_evaluator
 from alphago.networks.evaluator import Evaluator
 from alphago.networks.heads import Arrays, Batch, Head, Value, among
+from alphago.networks.network import Outputs
 from alphago.networks.patterns import Patterns
 from alphago.networks.planes import legal
-from alphago.networks.starting import starting_weights
+from alphago.networks.starting import weights_to_train
 from alphago.networks.weights import read_description, read_weights
 from alphago.run.architectures import ARCHITECTURES
 from alphago.run.folder import Run
@@ -40,8 +41,10 @@ class SquaredError(Value):
 
     name = "error"
 
-    def loss(self, output: Tensor, batch: Batch) -> Tensor:
-        return ((output.tanh() - batch["z"].nan_to_num()).square() * ~batch["z"].isnan()).mean()
+    def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
+        return (
+            (outputs["value"].tanh() - batch["z"].nan_to_num()).square() * ~batch["z"].isnan()
+        ).mean()
 
 
 class Drift(Head):
@@ -55,25 +58,29 @@ class Drift(Head):
     def targets(self, sample: Sample) -> Arrays:
         return {"teacher": self._teacher(*sample.inputs).logits, "legal": legal(sample.inputs[0])}
 
-    def loss(self, output: Tensor, batch: Batch) -> Tensor:
+    def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
         taught = among(batch["teacher"], batch["legal"]).softmax(1)
         entropy = taught.xlogy(taught).sum(1).mean().neg()
-        return cross_entropy(among(output, batch["legal"]), taught) - entropy
+        return cross_entropy(among(outputs["policy"], batch["legal"]), taught) - entropy
 
 
 def learner(run: Run, start: Path | None) -> Learner:
     config, settings, splits = run.config, run.config.value, read_splits(run, "selfplay")
     has_policy = bool(start and settings.policy and read_description(start).has_policy)
-    network = starting_weights(config, start, has_policy=has_policy, has_value=True)
+    network = weights_to_train(run, "value", start, has_policy=has_policy, has_value=True)
     spread = settings.komi_spread if network.description.has_every_head else 0
-    sources = [Shuffled(splits[Split.TRAIN], settings.batch, config.seed, spread)]
+    sources = [
+        Shuffled(splits[Split.TRAIN], settings.batch, config.seed, spread, settings.bootstrap)
+    ]
     weights = {SquaredError(): 1.0} | weights_in(settings)
     measured = [head.name for head in weights]
     if start and has_policy:
         teacher = open_evaluator(read_weights(start), config.size, config)
         weights[Drift(teacher)] = settings.policy
         if run.summary("data"):
-            sources += expert_positions(run, int(settings.experts * settings.batch))
+            sources += expert_positions(
+                run, int(settings.experts * settings.batch), settings.bootstrap
+            )
     return Learner(network, sources, weights, splits, measured)
 
 

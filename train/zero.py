@@ -19,12 +19,14 @@ from alphago.datasets.positions import Positions
 from alphago.datasets.table import GameTable
 from alphago.errors import AlphaGoError
 from alphago.networks.heads import Batch, Policy, Value
+from alphago.networks.network import Outputs
 from alphago.networks.starting import first_generation
 from alphago.networks.weights import read_weights, write_weights
 from alphago.run.budget import Training
 from alphago.run.folder import Run
-from alphago.run.generations import Generation, Generations
+from alphago.run.generations import Generation, Generations, generation_zero
 from alphago.run.zero_config import ZeroConfig
+from alphago.train.averaging import RunningMean
 from alphago.train.inputs import expert_positions
 from alphago.train.learner import Learner, weights_in
 from alphago.train.loop import Trainer
@@ -39,10 +41,10 @@ STRETCHES = 32
 
 
 class ValueOfSearches(Value):
-    """The mean is over the search's positions alone. The experts' results are too few to use."""
+    """The mean is over the positions with a target. Experts' results may be left out."""
 
-    def loss(self, output: Tensor, batch: Batch) -> Tensor:
-        return super().loss(output, batch) / batch["z"].isfinite().float().mean()
+    def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
+        return super().loss(outputs, batch) / batch["z"].isfinite().float().mean()
 
 
 def begin(run: Run) -> Generation:
@@ -53,7 +55,7 @@ def begin(run: Run) -> Generation:
     weights = first_generation(run)
     run.begin("zero")
     write_weights(generations.weights(0), weights)
-    return generations.keep(Generation())
+    return generations.keep(generation_zero(run))
 
 
 def train(run: Run) -> dict[str, Any]:
@@ -64,7 +66,7 @@ def train(run: Run) -> dict[str, Any]:
         if process.leads:
             stack.enter_context(run.working_on("zero"))
         generations = Generations(run)
-        parent = begin(run) if process.leads else generations.latest() or Generation()
+        parent = begin(run) if process.leads else generations.latest() or generation_zero(run)
         child = train_generation(run, parent, read_experts(run), process, time.monotonic())
         if not process.leads:
             return {}
@@ -97,7 +99,7 @@ def train_generation(
 
     new_positions = (games - parent.games) * len(positions) / len(window)
     steps = int(process.broadcast(math.ceil(settings.reuse * new_positions / settings.batch)))
-    left = (1 - settings.spent(parent.number, parent.seconds)) / (1 - HOLD)
+    left = (1 - parent.spent(settings)) / (1 - HOLD)
     training = Training(
         steps=parent.steps + steps,
         minutes=0,
@@ -111,17 +113,31 @@ def train_generation(
     )
     path = generations.weights(parent.number)
     start = read_weights(path) if path.exists() else first_generation(run)
-    searches = Shuffled(positions, settings.batch, run.config.seed + parent.number)
+    searches = Shuffled(
+        positions, settings.batch, run.config.seed + parent.number, bootstrap=settings.bootstrap
+    )
     weights = {Policy(): 1.0, ValueOfSearches(): 1.0} | weights_in(settings)
     task = Learner(start, [searches, *experts], weights)
     trainer = Trainer(task, training, generations.folder / "learner", process, "zero")
-    trainer.train(f"generation {parent.number + 1}")
+    if not trainer.progress.steps:  # A run that resumes another goes on with its count.
+        trainer.progress.steps = parent.steps
+    mean = RunningMean(task.model, start, settings.average)
+    trainer.train(f"generation {parent.number + 1}", mean.update)
 
     done, seconds = trainer.progress, parent.seconds + time.monotonic() - started
     figures = done.figures | figures_of(new)
-    child = Generation(parent.number + 1, parent.best, games, done.steps, seconds, figures)
+    child = Generation(
+        parent.number + 1,
+        parent.best,
+        games,
+        done.steps,
+        seconds,
+        figures,
+        core_seconds=parent.core_seconds,
+    )
     if process.leads:
-        write_weights(generations.weights(child.number), task.model.weights(done.steps))
+        player = mean if settings.average > 1 else task.model
+        write_weights(generations.weights(child.number), player.weights(done.steps))
         generations.keep(child)
     return child
 
@@ -129,7 +145,8 @@ def train_generation(
 def read_experts(run: Run) -> list[Shuffled]:
     """The expert positions of each step. Raises AlphaGoError if they need a dataset built."""
     settings = run.config.zero
-    return expert_positions(run, int(settings.experts * settings.batch), with_results=False)
+    count = int(settings.experts * settings.batch)
+    return expert_positions(run, count, settings.bootstrap, with_results=settings.expert_results)
 
 
 def window_places(games: int, seen: int, settings: ZeroConfig, seed: int) -> list[range]:

@@ -76,6 +76,9 @@ def encode(
 ) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
     """Planes [N, size, size], in which bit k is plane k, and komi [N] for the side to move."""
 
+def futile_ladder_moves(position: Position) -> list[int]:
+    """The moves that run on in a long lost ladder, or go on chasing in one that fails."""
+
 def pattern_keys(positions: Sequence[Position]) -> NDArray[np.uint64]:
     """[N, points, families]: each sensible move's features, as canonical keys. 0 is none."""
 
@@ -163,6 +166,8 @@ class SearchSettings:
         beta: float,
         replies: float,
         lcb: float,
+        score_utility: float,
+        ladders: bool,
         network_priors: bool,
         max_bytes: int,
     ) -> None: ...
@@ -173,6 +178,7 @@ class MoveReport:
     prior: float
     q: float
     error: float
+    lead: float | None
     line: list[int]
 
 class RootReport:
@@ -182,6 +188,7 @@ class RootReport:
     q: float
     value: float | None
     rollout: float | None
+    lead: float | None
     moves: list[MoveReport]
 
 class Tree:
@@ -238,9 +245,11 @@ class Batch:
         self,
         logits: NDArray[np.float32],
         values: NDArray[np.float32],
+        leads: NDArray[np.float32],
         rollouts: NDArray[np.float32] | None = None,
+        rollout_leads: NDArray[np.float32] | None = None,
     ) -> None:
-        """Back up the network's outputs, and Black's result (1, 0 or -1) for each line."""
+        """Back up the network's outputs, and Black's result and lead for each line."""
     def abandon(self) -> None:
         """Give the leaves back unanswered."""
     def __len__(self) -> int: ...
@@ -255,7 +264,12 @@ class SelfPlayGame:
 class PolicyGame(SelfPlayGame):
     """`turns`, [longest_game], names the network that each move is drawn from. -1 is uniform."""
 
-    def __init__(self, start: Position, turns: NDArray[np.int8], seed: int) -> None: ...
+    def __init__(
+        self, start: Position, turns: NDArray[np.int8], seed: int, is_greedy: bool = False
+    ) -> None: ...
+    def values(self) -> NDArray[np.float32]:
+        """Before each move, its network's value for the mover. NaN for a uniform move."""
+    def leads(self) -> NDArray[np.float32]: ...
     def chances(self) -> NDArray[np.float32]:
         """The probability that each move had."""
 
@@ -299,4 +313,6 @@ class InStep:
         """Fill a batch for the network that most games wait for, and return it. -1 is the end."""
     def inputs(self) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
         """The batch's planes and komi."""
-    def answer(self, logits: NDArray[np.float32], values: NDArray[np.float32]) -> None: ...
+    def answer(
+        self, logits: NDArray[np.float32], values: NDArray[np.float32], leads: NDArray[np.float32]
+    ) -> None: ...

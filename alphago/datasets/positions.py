@@ -1,7 +1,7 @@
 """The positions of a table of games, replayed and encoded when they are drawn."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -93,10 +93,13 @@ class Sample:
     symmetries: NDArray[np.uint8]
     komi_change: NDArray[np.float64] | None = None
     """[N] Points for the mover. Only for games that were played out by policies blind to komi."""
+    ahead: Indices | None = None
+    """[N] How many moves later ownership and lead are taken. Short of the end they are NaN."""
 
     def part(self, rows: slice) -> "Sample":
-        change = None if self.komi_change is None else self.komi_change[rows]
-        return Sample(self.source, self.indices[rows], self.symmetries[rows], change)
+        arrays = self.indices, self.symmetries, self.komi_change, self.ahead
+        parts: list[Any] = [None if array is None else array[rows] for array in arrays]
+        return Sample(self.source, *parts)
 
     @cached_property
     def games(self) -> NDArray[np.int32]:
@@ -113,6 +116,19 @@ class Sample:
         planes, komi = encode(self.positions, self.symmetries)
         return planes, komi if self.komi_change is None else (komi + self.komi_change).astype("f4")
 
+    def later(self) -> tuple[NDArray[np.uint64], NDArray[np.float32], NDArray[np.float32]]:
+        """The inputs `ahead` moves on, or at the last move, and [N] 1 where the same side moves."""
+        assert self.ahead is not None
+        plies = np.minimum(self.source.plies[self.indices] + self.ahead, self._last_plies)
+        positions = self.source.replay(self.games, plies.astype(np.int32))
+        side = (self.colours() * [position.to_play for position in positions]).astype(np.float32)
+        planes, komi = encode(positions, self.symmetries)
+        return (
+            planes,
+            komi if self.komi_change is None else (komi + side * self.komi_change).astype("f4"),
+            side,
+        )
+
     def colours(self) -> NDArray[np.int16]:
         """[N] The side to move, as the record has it."""
         return unpack(self.source.table.actions[self._places()])[0]
@@ -128,7 +144,7 @@ class Sample:
     def results(self) -> NDArray[np.float32]:
         """[N] z: 1 for a win, -1 for a loss and 0 for a draw. NaN if result or komi is unknown."""
         if self.komi_change is not None:
-            return np.asarray(np.sign(self.ownership().sum(1) + self.inputs[1]))
+            return np.asarray(np.sign(replace(self, ahead=None).leads()))
         table = self.source.table
         known = np.where(np.isnan(table.komi[self.games]), np.nan, table.result[self.games])
         return (known * self.colours()).astype(np.float32)
@@ -142,7 +158,19 @@ class Sample:
 
     def ownership(self) -> NDArray[np.float32]:
         """[N, points] 1 where the mover had the point at the end. In expert games, an estimate."""
-        return self._turned(self.source.owners(self.games) * self.colours()[:, None])
+        owners = np.full((len(self.games), self.source.table.size**2), np.nan, np.float32)
+        if (is_counted := self._reach_the_end).any():
+            owners[is_counted] = self.source.owners(self.games[is_counted])
+        return self._turned(owners * self.colours()[:, None])
+
+    def leads(self) -> NDArray[np.float32]:
+        """[N] The mover's points at the end: the recorded margin, or else a count of the owners."""
+        counted, margin = self.ownership().sum(1) + self.inputs[1], self.source.table.margin
+        if margin is None:
+            return np.asarray(counted)
+        recorded = margin[self.games] * self.colours()
+        is_known = self._reach_the_end & ~np.isnan(recorded + self.source.table.komi[self.games])
+        return np.asarray(np.where(is_known, recorded, counted))
 
     def policies(self) -> NDArray[np.float32]:
         """[N, points + 1] The search's policy, or where there was none the move that was played."""
@@ -155,6 +183,17 @@ class Sample:
         """[N] The TD(λ) returns of a search game, and otherwise the results."""
         values = self.source.table.values
         return self.results() if values is None else np.asarray(values[self.indices], np.float32)
+
+    @cached_property
+    def _last_plies(self) -> NDArray[np.int32]:
+        table = self.source.table
+        return np.asarray(table.lengths[self.games] - table.setup[self.games] - 1)
+
+    @cached_property
+    def _reach_the_end(self) -> NDArray[np.bool_]:
+        if self.ahead is None:
+            return np.ones(len(self.indices), np.bool_)
+        return np.asarray(self.source.plies[self.indices] + self.ahead > self._last_plies)
 
     def _moves_ahead(self, ahead: Indices) -> NDArray[np.intp]:
         table = self.source.table

@@ -18,7 +18,7 @@ from alphago.records.record import Record
 from alphago.records.refusals import Reason, Refusal, Skipped, quoted
 from alphago.records.sgf import read_game
 from alphago.records.sources import Found, games_in
-from alphago.records.values import parse_date, parse_rank
+from alphago.records.values import parse_date, parse_margin, parse_rank
 from alphago.run.stages import DataConfig
 
 T = TypeVar("T")
@@ -44,6 +44,7 @@ class KeptGame(NamedTuple):
     setup: int
     komi: float
     result: float
+    margin: float
     notes: tuple[str, ...]
 
 
@@ -86,6 +87,7 @@ class Selection:
             setup=np.array([row.setup for row in rows], np.int32),
             komi=np.array([row.komi for row in rows], np.float32),
             result=np.array([row.result for row in rows], np.float32),
+            margin=np.array([row.margin for row in rows], np.float32),
             key=keys,
             split=split_of(keys, self.settings.validation, self.settings.test),
         )
@@ -184,5 +186,6 @@ def _row(found: Found, selection: Selection) -> KeptGame | Skipped:
         record.setup_count,
         komi,
         result,
+        result * parse_margin(record.result) if result else 0,
         record.notes,
     )

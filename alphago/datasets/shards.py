@@ -65,7 +65,9 @@ def read_shard(path: Path, games: slice = slice(None)) -> GameTable:
                     ends[COUNTED_BY[name]][[first, stop]] if name in COUNTED_BY else (first, stop)
                 )
                 arrays[_READ_AS.get(name, name)] = file[name][slice(*rows)]
-            if "targets" in arrays:  # Version 1 did not record it.
+            if "owners" not in arrays:  # Version 1 recorded neither of these.
+                arrays.setdefault("margin", np.full(stop - first, np.nan, np.float32))
+            if "targets" in arrays:
                 arrays.setdefault("generation", np.full(stop - first, -1, np.int32))
             return GameTable(int(file.attrs["size"]), **arrays)
     except FileNotFoundError:

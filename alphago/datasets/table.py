@@ -46,6 +46,8 @@ class GameTable:
     """[G] The game's identity: a hash of an expert game's moves, or a self-play game's number."""
     split: NDArray[np.uint8]
     """[G] A Split."""
+    margin: NDArray[np.float32] | None = None
+    """[G] Expert games only: Black's lead as the record has it. NaN unless it was counted."""
     owners: NDArray[np.int8] | None = None
     """[G, points] Self-play only: the colour that had each point at the end, or 0."""
     kept: NDArray[np.int32] | None = None

@@ -19,6 +19,8 @@ class Clock:
     """How much of the current Canadian period is gone."""
     stones_played: int = 0
     """How many moves of the current Canadian period have been made."""
+    lag: float = 0.0
+    """How much longer than its search a move has lately taken."""
 
     @property
     def limit(self) -> float:

@@ -1,5 +1,6 @@
 """A game, its clocks and a player, which any protocol could drive."""
 
+import math
 import sys
 import time
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from alphago.gtp.clocks import Clocks
 from alphago.players.end_of_game import cleanup_move
 from alphago.players.player import Player
 from alphago.players.thinker import Report, Thinker, as_thinker
+from alphago.search.timing import allowance
 
 FIRST_SIZE = 19
 
@@ -66,13 +68,14 @@ class Engine:
     ) -> str:
         """Choose a move and play it. With `cleanup`, capture dead stones rather than pass."""
         self.loading.result()
-        started = time.monotonic()
+        started, clock = time.monotonic(), self.clocks[colour]
+        allowed = allowance(clock, self.game).longest if clock else math.inf
         move = self.suggest(colour, report=report, interval=interval)
         if cleanup and move == "pass":
             move = cleanup_move(self._turn_of(colour))
         if move != RESIGN:
             self.game.play(move, colour)
-        self.clocks.charge(colour, time.monotonic() - started)
+        self.clocks.charge(colour, time.monotonic() - started, allowed)
         self._has_moved = True
         self._awaited = len(self.game.moves) if move != RESIGN else None
         return move

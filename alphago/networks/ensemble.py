@@ -26,4 +26,5 @@ def evaluate_positions(
 
     logits = mean(answer.logits)
     logits[:, :-1][~sensible(planes[::symmetries])] = -np.inf
-    return Evaluation(logits, answer.values.reshape(count, -1).mean(1), mean(answer.ownership))
+    values, leads = (each.reshape(count, -1).mean(1) for each in (answer.values, answer.leads))
+    return Evaluation(logits, values, mean(answer.ownership), leads)

@@ -21,6 +21,8 @@ class Evaluation:
     """[N], from -1 to 1."""
     ownership: NDArray[np.float32]
     """[N, points], before the tanh."""
+    leads: NDArray[np.float32]
+    """[N], in points. From the score head, or else from ownership, or else NaN."""
 
     def rows(self, which: slice) -> "Evaluation":
         return Evaluation(**{name: array[which] for name, array in vars(self).items()})

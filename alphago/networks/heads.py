@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
 from alphago.datasets.positions import Sample
-from alphago.networks.network import NEVER
+from alphago.networks.network import NEVER, Outputs
 from alphago.networks.planes import legal
 
 Arrays = dict[str, NDArray[Any]]
@@ -26,11 +26,15 @@ class Head:
         """What it needs in a batch, under names of its own."""
         raise NotImplementedError
 
-    def loss(self, output: Tensor, batch: Batch) -> Tensor:
+    def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
         raise NotImplementedError
 
-    def measures(self, output: Tensor, batch: Batch) -> Figures:
+    def measures(self, outputs: Outputs, batch: Batch) -> Figures:
         """What else to log."""
+        return {}
+
+    def bootstrap(self, later: Outputs, side: Tensor) -> Batch:
+        """Targets from the outputs for a later position. `side` is -1 where the other moves."""
         return {}
 
 
@@ -43,11 +47,11 @@ class Policy(Head):
         pi = sample.policies()  # Under other rules, an expert's move may repeat a position.
         return {"pi": pi, "allowed": legal(sample.inputs[0]) | (pi[:, :-1] > 0)}
 
-    def loss(self, output: Tensor, batch: Batch) -> Tensor:
-        return cross_entropy(among(output, batch["allowed"]), batch["pi"])
+    def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
+        return cross_entropy(among(outputs["policy"], batch["allowed"]), batch["pi"])
 
-    def measures(self, output: Tensor, batch: Batch) -> Figures:
-        agrees = among(output, batch["allowed"]).argmax(1) == batch["pi"].argmax(1)
+    def measures(self, outputs: Outputs, batch: Batch) -> Figures:
+        agrees = among(outputs["policy"], batch["allowed"]).argmax(1) == batch["pi"].argmax(1)
         return {"top1": agrees.float().mean()}
 
 
@@ -62,7 +66,8 @@ class Lookahead(Head):
     def targets(self, sample: Sample) -> Arrays:
         return {"next_moves": sample.next_moves(3)}
 
-    def loss(self, output: Tensor, batch: Batch) -> Tensor:
+    def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
+        output = outputs["trunk"]
         moves, channels, points = batch["next_moves"], output.shape[1], output.shape[2] ** 2
         phases = (torch.arange(channels, device=output.device) + 0.5) * torch.pi / channels
         waves = torch.outer(phases, torch.arange(moves.shape[1], device=output.device) + 1).cos()
@@ -78,8 +83,39 @@ class Value(Head):
     def targets(self, sample: Sample) -> Arrays:
         return {"z": sample.values()}
 
-    def loss(self, output: Tensor, batch: Batch) -> Tensor:
-        return tanh_loss(output, batch["z"])
+    def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
+        return tanh_loss(outputs["value"], batch["z"])
+
+    def measures(self, outputs: Outputs, batch: Batch) -> Figures:
+        """A unit counts as dead if no position of the batch wakes it."""
+        if "hidden" not in outputs:
+            return {}
+        return {"dead_units": (outputs["hidden"].amax(0) <= 0).float().mean()}
+
+
+class Score(Head):
+    """The negative log likelihood of the final lead, by a law with long tails.
+
+    A lead that was itself foreseen brings its own spread, so ours stays that of the game's end.
+    """
+
+    name = output = "score"
+
+    def targets(self, sample: Sample) -> Arrays:
+        leads = sample.leads()
+        return {"lead": leads, "lead_spread": 0 * leads}
+
+    def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
+        error, spread = outputs["score"] - batch["lead"], outputs["spread"]
+        return (
+            (error.square() + batch["lead_spread"].square() + 1).sqrt() / spread + spread.log()
+        ).mean()
+
+    def measures(self, outputs: Outputs, batch: Batch) -> Figures:
+        return {"lead_error": (outputs["score"] - batch["lead"]).abs().mean()}
+
+    def bootstrap(self, later: Outputs, side: Tensor) -> Batch:
+        return {"lead": side * later["score"], "lead_spread": later["spread"]}
 
 
 class Ownership(Head):
@@ -90,11 +126,14 @@ class Ownership(Head):
     def targets(self, sample: Sample) -> Arrays:
         return {"owners": sample.ownership()}
 
-    def loss(self, output: Tensor, batch: Batch) -> Tensor:
-        return tanh_loss(output, batch["owners"])
+    def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
+        return tanh_loss(outputs["ownership"], batch["owners"])
+
+    def bootstrap(self, later: Outputs, side: Tensor) -> Batch:
+        return {"owners": side[:, None] * later["ownership"].tanh()}
 
 
-AUXILIARY = (Lookahead(), Value(), Ownership())
+AUXILIARY = (Lookahead(), Value(), Score(), Ownership())
 """The heads that any stage teaches whose settings have a weight under their name."""
 
 

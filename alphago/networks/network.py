@@ -21,6 +21,9 @@ Outputs = dict[str, Tensor]
 
 policy     [N, points + 1]  logits, with pass last
 value      [N]              before the tanh
+score      [N]              the expected lead, in points
+spread     [N]              how far from that the game is likely to end
+hidden     [N, units]       of the value head, before their activation
 ownership  [N, points]      before the tanh
 trunk      [N, channels, size, size]
 """
@@ -63,6 +66,10 @@ class Network(Model):
 
         The value reads its sum. Left untaught, that drifts with the trunk and misleads the value.
         """
+
+    def inherit(self, tensors: Tensors) -> None:
+        """Take over from a network that is no larger, and may lack a head."""
+        raise AlphaGoError(f"a `{self.description.architecture}` network cannot grow")
 
     def fold(self) -> None:
         """Do once whatever each pass would repeat. The network can then no longer be trained."""

@@ -12,6 +12,7 @@ FEATURES = "alphago-2016"
 POLICY_PLANES = 48
 VALUE_PLANES = 49
 _LIBERTIES_AFTER_MOVE = np.uint64(0xFF << 36)
+_LADDER_CAPTURE = np.uint64(1 << 44)
 _SENSIBLE = np.uint64(1 << 46)
 
 
@@ -23,3 +24,8 @@ def legal(planes: Planes) -> NDArray[np.bool_]:
 def sensible(planes: Planes) -> NDArray[np.bool_]:
     """[N, points]: where it may play without filling an eye of its own."""
     return (planes.reshape(len(planes), -1) & _SENSIBLE).astype(np.bool_)
+
+
+def ladder_captures(planes: Planes) -> NDArray[np.bool_]:
+    """[N, points]: where it wins a ladder."""
+    return (planes.reshape(len(planes), -1) & _LADDER_CAPTURE).astype(np.bool_)

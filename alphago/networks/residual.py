@@ -1,4 +1,4 @@
-"""The default network: a residual trunk with global pooling, and three heads.
+"""The default network: a residual trunk with global pooling, and its heads.
 
 It has no weights for particular points, so it plays on any board. Filters are normalised instead
 of activations, so a position's outputs never depend on its batch: training on several devices
@@ -8,16 +8,14 @@ gives the same weights as on one, and REINFORCE learns the very policy that play
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import conv2d, layer_norm, max_pool2d
+from torch.nn.functional import conv2d, layer_norm, max_pool2d, pad
 
 from alphago.networks.core_trunk import CoreTrunk, core_computes
 from alphago.networks.folding import EPSILON
+from alphago.networks.judging import HIDDEN, Judge, judge_without_score
 from alphago.networks.network import Network, Outputs, unpack
 from alphago.networks.planes import POLICY_PLANES
-from alphago.networks.weights import Description
-
-HIDDEN = 64
-POINTS_PER_UNIT = 10
+from alphago.networks.weights import Description, Tensors
 
 
 class Convolution(nn.Module):
@@ -67,9 +65,9 @@ class Block(nn.Module):
 
 
 class Residual(Network):
-    """Policy, value and ownership from one trunk."""
+    """Policy, value, score and ownership from one trunk."""
 
-    outputs = ("policy", "value", "ownership", "trunk")
+    outputs: tuple[str, ...] = ("policy", "value", "ownership", "trunk", "hidden")
     trains_in_core = True
 
     def __init__(self, description: Description) -> None:
@@ -80,21 +78,22 @@ class Residual(Network):
             *(Block(channels, i % 3 == 1) for i in range(description.blocks))
         )
         self.points = nn.Linear(channels, 2)  # A move's logit, and the point's owner.
-        self.hidden = nn.Linear(2 * channels + 2, HIDDEN)
-        self.verdict = nn.Linear(HIDDEN, 2)  # The logit of a pass, and the value.
+        if description.has_score:
+            self.judge = Judge(2 * channels)
+            self.outputs = (*self.outputs, "score", "spread")
+        else:
+            self.hidden, self.verdict = nn.Linear(2 * channels + 2, HIDDEN), nn.Linear(HIDDEN, 2)
 
     def forward(self, planes: Tensor, komi: Tensor) -> Outputs:
         trunk, pooled = self.trunk(unpack(planes, POLICY_PLANES, self.stem.bias.dtype))
         moves, ownership = self.points(trunk.permute(0, 2, 3, 1)).flatten(1, 2).unbind(-1)
-        lead = komi + ownership.detach().float().clamp(-1, 1).sum(1)
-        count = torch.stack([komi, lead], 1).to(trunk.dtype) / POINTS_PER_UNIT
-        passing, value = self.verdict(self.hidden(torch.cat([pooled, count], 1)).relu()).unbind(1)
-        return {
-            "policy": torch.cat([moves, passing[:, None]], 1).float(),
-            "value": value.float(),
-            "ownership": ownership.float(),
-            "trunk": trunk,
-        }
+        judged: Outputs
+        if self.description.has_score:
+            judged = self.judge(pooled, ownership, komi)
+        else:
+            judged = judge_without_score(self.hidden, self.verdict, pooled, ownership, komi)
+        policy = torch.cat([moves, judged.pop("pass")], 1).float()
+        return judged | {"policy": policy, "ownership": ownership.float(), "trunk": trunk}
 
     def trunk(self, planes: Tensor) -> tuple[Tensor, Tensor]:
         """[N, channels, size, size], and the same pooled."""
@@ -111,6 +110,37 @@ class Residual(Network):
         weights += [x for pooling in poolings.values() for x in (pooling.weight, pooling.bias)]
         trunk, pooled = CoreTrunk.apply(planes, list(poolings), *weights)  # type: ignore[no-untyped-call]
         return trunk, pooled
+
+    @torch.no_grad()
+    def inherit(self, tensors: Tensors) -> None:
+        """New channels are read by nothing yet, and new blocks add nothing yet.
+
+        So the policy and the ownership stay as they were. The judge is kept only if it fits.
+        """
+        old = len(tensors["stem.bias"])
+        for name, layer in self.named_modules():
+            given = {
+                key: torch.tensor(tensors[f"{name}.{key}"])
+                for key in ("weight", "gain", "bias")
+                if f"{name}.{key}" in tensors
+            }
+            if isinstance(layer, Convolution) and given:
+                filters = given["weight"] - given["weight"].mean((1, 2, 3), keepdim=True)
+                layer.weight[:old] = pad(
+                    filters, (0, 0, 0, 0, 0, layer.weight.shape[1] - filters.shape[1])
+                )
+                layer.gain[:old], layer.bias[:old] = given["gain"], given["bias"]
+                layer.weight[old:] *= filters.square().sum((1, 2, 3)).mean().sqrt()
+            elif isinstance(layer, Convolution) and name.endswith("second"):
+                layer.gain.zero_()
+            elif isinstance(layer, nn.Linear) and given and name.endswith(("pooling", "points")):
+                parts, rows = given["weight"].shape[1] // old, len(given["bias"])
+                layer.weight.zero_().view(len(layer.bias), parts, -1)[:rows, :, :old] = given[
+                    "weight"
+                ].view(rows, parts, old)
+                layer.bias[:rows] = given["bias"]
+            elif isinstance(layer, nn.Linear) and given and old == self.description.channels:
+                layer.load_state_dict(given)
 
     def sharpen(self, temperature: float) -> None:
         self.points.weight.data[0] /= temperature

@@ -21,7 +21,9 @@ class StandIn(Evaluator):
     def __init__(self, size: int, batch: int) -> None:
         noise = np.random.default_rng(0).standard_normal((batch, size**2 + 1), np.float32)
         self.batch = batch
-        self._answer = Evaluation(2 * noise, np.tanh(noise[:, 0] / 4), noise[:, 1:].copy())
+        self._answer = Evaluation(
+            2 * noise, np.tanh(noise[:, 0] / 4), noise[:, 1:].copy(), 2 * noise[:, 0]
+        )
 
     def __call__(self, planes: Planes, komi: NDArray[np.float32]) -> Evaluation:
         with _busy:

@@ -35,7 +35,9 @@ def _pass(network: Network, planes: Tensor, komi: Tensor) -> Outputs:
     def output(name: str, *shape: int) -> Tensor:
         return outputs[name].contiguous() if name in outputs else komi.new_zeros(rows, *shape)
 
+    counted = komi + (output("ownership").tanh().sum(1) if "ownership" in outputs else torch.nan)
     return {
+        "leads": outputs.get("score", counted),
         "logits": output("policy", points + 1),
         "values": output("value").tanh(),
         "ownership": output("ownership", points),

@@ -15,7 +15,7 @@ from alphago.networks.planes import FEATURES
 from alphago.run.architectures import ARCHITECTURES, PATTERNS
 from alphago.run.files import check_version, write_bytes
 
-VERSION = 1
+VERSION = 2
 Tensors = dict[str, NDArray[Any]]
 
 
@@ -32,6 +32,8 @@ class Description:
     has_value: bool = False
     """A head that was not trained counts as absent."""
     step: int = 0
+    has_score: bool = False
+    """Whether it has that head at all. No file of version 1 does."""
 
     @property
     def is_network(self) -> bool:
@@ -78,6 +80,7 @@ def write_weights(path: Path, weights: Weights) -> None:
 def read_description(path: Path) -> Description:
     """What a weights file holds, from its header alone."""
     _, notes = read_tensors(path, notes_only=True)
+    notes.setdefault("has_score", False)
     names = [field.name for field in fields(Description)]
     if notes.get("features") != FEATURES or not all(name in notes for name in names):
         raise AlphaGoError(f"{path} holds no network for the feature set {FEATURES}")

@@ -70,9 +70,9 @@ def describe(summary: Summary) -> str:
     if "generations" in summary:
         return f"{summary['generations']} generations from {summary['games']:,} games ({effort})"
     if "wins" in test:
-        found = (
-            f"wins {test['wins']:.1%} of {test['games']:,} games against its start, both sampling"
-        )
+        found = f"wins {test['wins']:.1%} of {test['games']:,} games against its start"
+        found += ", both greedy" if "gains" in test else ", both sampling"
+        found += "" if test.get("gains", True) else ": no gain that chance would not explain"
     elif not test.get("positions"):
         return effort
     elif "error" in test:

@@ -19,7 +19,7 @@ from alphago.datasets.index import Index
 from alphago.pipeline.rating import judge, rate_older_generations
 from alphago.run.folder import Run
 from alphago.run.generations import Generation, Generations
-from alphago.selfplay.search import follow, play_on
+from alphago.selfplay.search import follow, play_on, starter_on
 from alphago.train.processes import training_process
 from alphago.train.zero import begin, read_experts, train_generation
 from alphago.workers.launch import open_pool
@@ -37,7 +37,8 @@ def run_loop(run: Run, workers: int | None = None, ray: str | None = None) -> di
         if choice is False or (choice == "auto" and not pool.gpus and ray is None):
             if ray is None:
                 torch.set_num_threads(workers or cores())
-            return _make_generations(run, pool, lambda games: play_on(pool, run, games))
+            starter = starter_on(pool, run)
+            return _make_generations(run, pool, lambda games: play_on(pool, run, games, starter))
         read_experts(run)
         with run.working_on("zero"):
             begin(run)
@@ -72,12 +73,15 @@ def _make_generations(run: Run, pool: Pool, get_games: Callable[[int], object]) 
             latest = begin(run)
             rate_older_generations(stored)
             log = stack.enter_context(SummaryWriter(stored.folder / "logs"))
-            if settings.spent(latest.number, latest.seconds) >= 1:
+            if latest.spent(settings) >= 1:
                 say("zero: done already. Raise its generations or minutes to go on.")
+        counted = pool.core_seconds()
         while True:
             if process.leads and _awaits_judging(latest):
                 started = time.monotonic()
                 latest, rating = judge(pool, run)
+                before, counted = counted, pool.core_seconds()
+                latest = replace(latest, core_seconds=latest.core_seconds + counted - before)
                 latest = stored.keep(
                     replace(latest, seconds=latest.seconds + time.monotonic() - started)
                 )
@@ -86,7 +90,7 @@ def _make_generations(run: Run, pool: Pool, get_games: Callable[[int], object]) 
                 stored.get(int(process.broadcast(latest.number if process.leads else 0)))
                 or Generation()
             )
-            if settings.spent(latest.number, latest.seconds) >= 1:
+            if latest.spent(settings) >= 1:
                 break
             started = time.monotonic()
             get_games(latest.games + settings.games)
@@ -120,6 +124,8 @@ def _line(generation: Generation, rating: Rating | None) -> str:
         f"{figures['moves']:.0f} moves",
         f"Black wins {figures['black_wins']:.0%}",
     ]
+    if generation.core_seconds >= 360:
+        parts.append(f"{generation.core_seconds / 3600:.1f} core-hours")
     if rating:
         parts.append(f"Elo {rating.elo:.0f} ± {rating.high - rating.elo:.0f}")
     if generation.best != generation.number:

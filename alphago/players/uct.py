@@ -12,7 +12,9 @@ from alphago.search.searcher import SearchOptions, new_tree
 UCB_CONSTANT = 0.7
 RAVE_EQUIVALENCE = 500
 """The visits at which a move's own results weigh as much as those when it was played later."""
-WITHOUT_NETWORKS = SearchOptions(priors="tree", mix=1, n_thr=3, n_vl=3, replies=0, lcb=0)
+WITHOUT_NETWORKS = SearchOptions(
+    priors="tree", mix=1, n_thr=3, n_vl=3, replies=0, lcb=0, score_utility=0, ladders=False
+)
 
 
 class Options(TreeOptions):

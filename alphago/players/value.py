@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from alphago.core import Position
 from alphago.networks.ensemble import evaluate_positions
+from alphago.networks.evaluator import Evaluation
 from alphago.players.sampling import Evaluators, Sampler, SamplingOptions
 from alphago.run.config import DeviceOptions
 
@@ -25,7 +26,10 @@ class ValuePlayer(Sampler):
 
     def values(self, positions: Sequence[Position]) -> NDArray[np.float32]:
         """[N] v_θ, for the side to move."""
-        return evaluate_positions(self._evaluators[positions[0].size], positions).values
+        return self.judge(positions).values
+
+    def judge(self, positions: Sequence[Position]) -> Evaluation:
+        return evaluate_positions(self._evaluators[positions[0].size], positions)
 
     def logits(self, positions: Sequence[Position]) -> NDArray[np.float32]:
         scores = np.full((len(positions), positions[0].size ** 2), -np.inf, np.float32)

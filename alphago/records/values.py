@@ -1,5 +1,6 @@
 """The many spellings of komi, result, rank and date. What is ambiguous is read as None."""
 
+import math
 import re
 import unicodedata
 from typing import Literal
@@ -88,6 +89,12 @@ def parse_winner(text: str) -> Winner | None:
     if len(verdicts) != 1 or re.search(r"\?|\bnot\b|\bor\b", text):
         return None
     return "B" if verdicts.pop() else "W"
+
+
+def parse_margin(text: str) -> float:
+    """The points in a result such as `B+3.5`. NaN for any other, and for quarter stones."""
+    found = re.fullmatch(r"[bw] ?\+ ?([0-9]{1,3}(?:[.,][05]0?)?)", plain(text))
+    return (found and float(found[1].replace(",", "."))) or math.nan
 
 
 def _is_black(colour: str) -> bool:

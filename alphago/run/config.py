@@ -52,6 +52,10 @@ class SearchConfig(Settings):
     """The chance that a rollout copies a reply that the tree prefers."""
     lcb: float = Field(2, ge=0, le=100)
     """The lower confidence bound: play the best Q less so many standard errors. 0 is by visits."""
+    score_utility: float = Field(0.15, ge=0, le=2)
+    """The most that a move's lead, beyond that of its parent, adds to its Q."""
+    ladders: bool = True
+    """Whether running a long lost ladder, and chasing in one that fails, lose their priors."""
     resign: float = Field(-0.9, ge=-1, le=1)
     """Resign when the best move's Q is below this. -1 is never."""
 

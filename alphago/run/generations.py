@@ -7,9 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from alphago.run.files import read_json, write_bytes, write_json
+from alphago.run.budget import share_spent
+from alphago.run.files import expanded, read_json, write_bytes, write_json
 from alphago.run.folder import Run
 from alphago.run.stages import WEIGHTS
+from alphago.run.zero_config import ZeroConfig
 
 VERSION = 2
 _RECORD = "generation.json"
@@ -31,11 +33,39 @@ class Generation:
     """Its games against earlier generations: Black's number, White's, and Black's score."""
     elo: float | None = None
     """As it stood after that match, above generation 0."""
+    core_seconds: float = 0.0
+    """The processor time of `pipeline` and its local workers, where they take turns."""
+
+    def spent(self, settings: ZeroConfig) -> float:
+        """The share of the loop's budget that is gone."""
+        of_cores = self.core_seconds / 3600 / settings.core_hours if settings.core_hours else 0
+        return max(
+            share_spent(self.number, settings.generations, self.seconds, settings.minutes), of_cores
+        )
 
     def summary(self) -> dict[str, Any]:
         """What the stage `zero` reports when this is its latest generation."""
-        counts = {"generations": self.number, "best": self.best, "games": self.games}
+        counts: dict[str, Any] = {
+            "generations": self.number,
+            "best": self.best,
+            "games": self.games,
+        }
+        counts |= {"core_hours": self.core_seconds / 3600}
         return counts | {"steps": self.steps, "seconds": self.seconds, "train": self.figures}
+
+
+def resumed_from(run: Run) -> Path | None:
+    """The folder that `zero.resume` names, unless nothing has been kept there yet."""
+    folder = expanded(run.config.zero.resume)
+    return folder if run.config.zero.resume and (folder / _RECORD).exists() else None
+
+
+def generation_zero(run: Run) -> Generation:
+    """It has spent nothing, unless the run resumes another's count."""
+    if not (folder := resumed_from(run)):
+        return Generation()
+    old = Generation(**read_json(folder / _RECORD, VERSION))
+    return Generation(steps=old.steps, seconds=old.seconds, core_seconds=old.core_seconds)
 
 
 class Generations:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from alphago.run.budget import Training
 from alphago.run.settings import Settings, flatten
-from alphago.run.zero_config import ZeroConfig
+from alphago.run.zero_config import Starts, ZeroConfig
 
 WEIGHTS = "weights.safetensors"
 SECOND_PASS = "reinforce-baseline"
@@ -36,6 +36,9 @@ class PolicyConfig(Training):
     """For the three moves after the expert's."""
     ownership: float = Field(2, ge=0)
     value: float = Field(0.3, ge=0)
+    score: float = Field(0.1, ge=0)
+    bootstrap: float = Field(1, ge=0, le=1)
+    """λ of TD(λ) for score and ownership. 1 takes them from the end of the game."""
 
 
 class RolloutConfig(Training):
@@ -65,14 +68,21 @@ class ReinforceConfig(Training):
     """Mostly skip the moves that the learner was sure of, which teach it little."""
     pool_every: int = Field(40, ge=1)
     """The steps between additions to the pool of opponents."""
-    baseline: Literal["none", "value"] = "none"
+    baseline: Literal["none", "value", "learned"] = "none"
+    """`value` is the paper's second pass. `learned` is the policy's own value and score heads."""
+    td_lambda: float = Field(0.7, ge=0, le=1)
+    """λ of the learned baseline's advantages, from one of the learner's moves to its next."""
+    score_utility: float = Field(1, ge=0)
+    """What a lead counts for in those, beside the result."""
+    critic: float = Field(1, ge=0)
+    """The weight of the losses that teach that baseline."""
     temperature: float = Field(0.4, ge=0.05, le=10)
     """p_ρ starts as p_σ at this temperature, which saves the games that would only sharpen it."""
     playouts: int = Field(6, ge=0, le=1000)
     """Where so many random playouts agree on the winner, that is the baseline. 0 plays none."""
 
 
-class SelfplayConfig(Settings):
+class SelfplayConfig(Starts):
     """The games that give value positions."""
 
     games: int = Field(50_000, ge=1)
@@ -82,13 +92,15 @@ class SelfplayConfig(Settings):
 
 
 class ValueConfig(Training):
-    """The value network v_θ. `paper` networks use none of the last four settings."""
+    """The value network v_θ. `paper` networks use no loss but the squared error."""
 
     rate: float = Field(0.003, gt=0)
     komi_spread: float = Field(3, ge=0)
     """The standard deviation of the change to the komi, which half of the positions get."""
     ownership: float = Field(2, ge=0)
     """The weight of the ownership loss."""
+    score: float = Field(0.2, ge=0)
+    bootstrap: float = Field(1, ge=0, le=1)
     policy: float = Field(1, ge=0)
     """The weight of the loss that keeps the supervised policy head alive. 0 lets it go."""
     experts: float = Field(0.25, ge=0, le=100)

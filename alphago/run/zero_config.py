@@ -4,19 +4,34 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from alphago.run.budget import share_spent
 from alphago.run.settings import Settings
 
 
-class ZeroConfig(Settings):
-    """The group `zero`. The loop ends at whichever of its two budgets comes first."""
+class Starts(Settings):
+    """The shares of self-play games that do not begin on an empty board."""
+
+    handicap_starts: float = Field(0, ge=0, le=1)
+    expert_starts: float = Field(0, ge=0, le=1)
+    """Of the others: from a position of the run's expert games."""
+    odd_starts: float = Field(0, ge=0, le=1)
+    """Of those: with a blunder or two first, such as running a lost ladder."""
+
+
+class ZeroConfig(Starts):
+    """The group `zero`. The loop ends at whichever of its budgets comes first."""
 
     generations: int = Field(0, ge=0)
     """0 sets no limit."""
     minutes: float = Field(20, ge=0)
     """0 sets no limit."""
+    core_hours: float = Field(0, ge=0)
+    """Of processor time, which other work on the machine does not use up. 0 sets no limit."""
     start: str = ""
     """A weights file or a supervised run to start from."""
+    grow: bool = False
+    """Whether that network grows into the shape of `network`, and gains any head that it lacks."""
+    resume: str = ""
+    """A generation's folder, perhaps from another machine, whose weights and counts go on."""
 
     follow: bool | Literal["auto"] = "auto"
     """Whether `pipeline` plays and trains at once. `auto` does so on a GPU or a cluster."""
@@ -58,10 +73,17 @@ class ZeroConfig(Settings):
     optimizer: Literal["muon", "adam", "sgd"] = "muon"
     rate: float = Field(0.004, gt=0)
     weight_decay: float = Field(0.02, ge=0)
+    average: int = Field(1, ge=1)
+    """A generation is a running mean of the learner's weights, over about so many steps."""
     ownership: float = Field(2, ge=0)
     """The weight of the ownership loss."""
+    score: float = Field(0.2, ge=0)
+    bootstrap: float = Field(1, ge=0, le=1)
+    """λ of TD(λ) for score and ownership. 1 is none."""
     experts: float = Field(0, ge=0, le=100)
     """The positions of the run's expert games that join a batch, for each one from the search."""
+    expert_results: bool = False
+    """Whether those teach the value too."""
 
     match_games: int = Field(24, ge=0, multiple_of=2)
     """The games that rate each generation against earlier ones."""
@@ -71,12 +93,10 @@ class ZeroConfig(Settings):
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
-        if not self.generations and not self.minutes:
-            raise ValueError("it needs a budget, in generations or in minutes")
+        if not (self.generations or self.minutes or self.core_hours):
+            raise ValueError("it needs a budget, in generations, minutes or core_hours")
+        if self.core_hours and self.follow is not False:
+            raise ValueError("core_hours are counted only with follow=false")
         if self.gate and not self.match_games:
             raise ValueError("a gate needs match_games")
         return self
-
-    def spent(self, generations: int, seconds: float) -> float:
-        """The share of the budget that this much work uses."""
-        return share_spent(generations, self.generations, seconds, self.minutes)

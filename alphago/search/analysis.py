@@ -18,6 +18,8 @@ class Candidate:
     """The win rate less two standard errors: the bound by which the default search chooses."""
     line: tuple[str, ...]
     """The most visited continuation, starting with the move itself."""
+    score_lead: float | None = None
+    """The mover's expected lead in points after this move."""
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,21 @@ class Analysis:
     """The moves that were visited, best first."""
     priors: NDArray[np.float32]
     """[size, size] from the top left: P for every point."""
+    score_lead: float | None = None
+    """The mover's expected lead in points: by the network, or else by rollouts, or else None."""
 
     def __str__(self) -> str:
-        lines = [f"{self.visits} visits, win rate {self.win_rate:.1%}"]
+        lead = _lead(self.score_lead, ", lead {:+.1f}")
+        lines = [f"{self.visits} visits, win rate {self.win_rate:.1%}{lead}"]
         lines += [
-            f"{c.move:>5} {c.visits:7} visits  win rate {c.win_rate:6.1%}  prior {c.prior:6.1%}  "
+            f"{c.move:>5} {c.visits:7} visits  win rate {c.win_rate:6.1%}"
+            + _lead(c.score_lead, "  lead {:+6.1f}")
+            + f"  prior {c.prior:6.1%}  "
             + " ".join(c.line[:8])
             for c in self.candidates[:5]
         ]
         return "\n".join(lines)
+
+
+def _lead(lead: float | None, form: str) -> str:
+    return "" if lead is None else form.format(lead)

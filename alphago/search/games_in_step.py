@@ -31,7 +31,7 @@ def play_in_step(
         while True:
             if (network := running.gather()) >= 0:
                 answer = networks[network](*running.inputs())
-                running.answer(answer.logits, answer.values)
+                running.answer(answer.logits, answer.values, answer.leads)
             sequels = [game for place in running.ended() if (game := sequel(place))]
             for game in sequels:
                 running.add(game)

@@ -54,7 +54,7 @@ def run_search(
         def hear() -> None:
             answered, result = asked.popleft()
             answer = result()
-            answered.answer(answer.logits, answer.values)
+            answered.answer(answer.logits, answer.values, answer.leads)
 
         try:
             while tree.remaining > 0 and not stopped.is_set():
@@ -116,6 +116,7 @@ def analysis_of(tree: Tree, size: int) -> Analysis:
             win_rate=_rate(child.q),
             lcb=_rate(child.q - 2 * child.error),
             line=tuple(to_vertex(point, size) for point in child.line),
+            score_lead=child.lead,
         )
         for child in root.moves
     )
@@ -126,6 +127,7 @@ def analysis_of(tree: Tree, size: int) -> Analysis:
         rollout_rate=None if root.rollout is None else _rate(root.rollout),
         candidates=candidates,
         priors=np.reshape(tree.priors()[:-1], (size, size)),
+        score_lead=root.lead,
     )
 
 

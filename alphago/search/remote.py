@@ -33,7 +33,7 @@ SECONDS_TO_START = 30
 _SECONDS_BETWEEN_CHECKS = 0.02
 
 Floats = NDArray[np.float32]
-Answer = tuple[Floats, Floats, Floats]
+Answer = tuple[Floats, Floats, Floats, Floats, Floats]
 
 
 class LeafEvaluator:
@@ -47,17 +47,18 @@ class LeafEvaluator:
     def evaluate(
         self, root: bytes, planes: Planes, komi: Floats, lines: list[NDArray[np.int16]], seed: int
     ) -> Answer:
-        """The logits and value of each row of planes, and Black's result after each line."""
+        """The arguments of `Batch.answer`."""
         logits = np.empty((0, self._searcher.size**2 + 1), np.float32)
-        values = results = np.empty(0, np.float32)
+        values = leads = played_out = np.empty(0, np.float32)
         if self._evaluator and len(planes):
             answer = self._evaluator(planes, komi)
-            logits, values = answer.logits, answer.values
+            logits, values, leads = answer.logits, answer.values, answer.leads
         if self._rollout and lines:
             start = position_of(pickle.loads(root))
-            leaves = [_after(start, line) for line in lines]
-            results = np.sign(play_out(self._rollout, leaves, 1, seed)[:, 0])
-        return logits, values, results
+            played_out = play_out(self._rollout, [_after(start, line) for line in lines], 1, seed)[
+                :, 0
+            ]
+        return logits, values, leads, np.sign(played_out), played_out
 
 
 def _after(start: Position, line: NDArray[np.int16]) -> Position:

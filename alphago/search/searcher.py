@@ -66,7 +66,7 @@ def new_tree(
     """A tree that selects by PUCT, unless another rule is given."""
     settings = SearchSettings(
         selection or Puct(options.c_puct, options.fpu),
-        **options.model_dump(include={"mix", "n_vl", "n_thr", "beta", "replies", "lcb"}),
+        **options.model_dump(include=set(SearchConfig.model_fields) - {"c_puct", "fpu", "resign"}),
         network_priors=options.priors == "network",
         max_bytes=int(options.memory * 2**20),
     )

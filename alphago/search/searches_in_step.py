@@ -36,7 +36,7 @@ def run_in_step(games: Sequence[Searching[T]]) -> list[T]:
             batch.gather(list(trees.values()), 1)
             if evaluator and len(batch):
                 evaluation = evaluator(batch.planes(), batch.komi())
-                batch.answer(evaluation.logits, evaluation.values)
+                batch.answer(evaluation.logits, evaluation.values, evaluation.leads)
             for index in [index for index, tree in trees.items() if not tree.remaining]:
                 del trees[index]
                 resume(index)

@@ -15,6 +15,7 @@ FEWEST_MOVES_LEFT = 12
 RESERVE_PER_POINT = 0.02
 """Seconds of main time that are left for a game that goes on until the board is full."""
 LONGEST_OVER_USUAL = 2.5
+MARGIN_OVER_LAG = 2
 CLOSE = 0.7
 """The second move is close to the first once it has this share of its visits."""
 
@@ -24,6 +25,8 @@ class Allowance(NamedTuple):
 
     usual: float
     longest: float
+    shortest: float = 0.0
+    """What cannot be saved for a later move."""
 
 
 def allowance(clock: Clock, game: Game) -> Allowance:
@@ -34,7 +37,8 @@ def allowance(clock: Clock, game: Game) -> Allowance:
     moves_left = max(MOVES_PER_EMPTY_POINT * empty, FEWEST_MOVES_LEFT)
     usual = spare / moves_left * _weight_of_phase(1 - empty / points)
     overtime = _overtime(clock)
-    return Allowance(usual + overtime.usual, LONGEST_OVER_USUAL * usual + overtime.longest)
+    longest = LONGEST_OVER_USUAL * usual + overtime.longest
+    return Allowance(usual + overtime.usual, longest, overtime.shortest)
 
 
 def _weight_of_phase(filled: float) -> float:
@@ -45,24 +49,25 @@ def _weight_of_phase(filled: float) -> float:
 def _overtime(clock: Clock) -> Allowance:
     left = clock.period - clock.period_used
     stones = max(clock.stones - clock.stones_played, 1)
-    lag = min(0.1 * clock.period + 0.15, 1.0, clock.period / 2)
-    spare = max(left - lag, 0.0)
+    margin = min(0.04 * clock.period + 0.04, 1.0, clock.period / 2) + MARGIN_OVER_LAG * clock.lag
+    spare = max(left - margin, 0.0)
     share = spare / stones
-    return Allowance(share, min(2 * share, (share + spare) / 2))
+    is_lost_if_unused = stones == 1 and not clock.main
+    return Allowance(share, min(2 * share, (share + spare) / 2), share * is_lost_if_unused)
 
 
 class Timer:
     """Runs from the moment that it is made, and is asked after each step of a search.
 
-    A `thrifty` one stops early once no move can catch up in visits, and runs long where the choice
-    is close: in visits, or because a move with enough of them to be chosen has the better Q.
+    Where time can be saved, it stops once no move can catch up in visits, and runs long where the
+    choice is close: in visits, or because a move with enough of them to be chosen has the better Q.
     """
 
     def __init__(self, seconds: Allowance | float | None) -> None:
-        self._is_thrifty = isinstance(seconds, Allowance)
         if not isinstance(seconds, Allowance):
-            seconds = Allowance(*[math.inf if seconds is None else seconds] * 2)
-        self.usual, self._longest = seconds
+            seconds = Allowance(*[math.inf if seconds is None else seconds] * 3)
+        self.usual, self._longest, shortest = seconds
+        self._is_thrifty = shortest < self._longest
         self._started = self._asked = time.monotonic()
         self._step = math.inf
         self._first: tuple[float, int] | None = None

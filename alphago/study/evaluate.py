@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -26,6 +26,7 @@ from alphago.players.value import Options as ValueOptions
 from alphago.players.value import ValuePlayer
 from alphago.records.sources import read_records
 from alphago.run.stages import DataConfig
+from alphago.study.skill import Forecasts, Skill, as_table
 from alphago.workers.launch import open_pool
 
 TOP = 5
@@ -49,6 +50,8 @@ class Agreement:
     """The mean of (v − z)², where both run from -1 to 1, so that always guessing 0 scores 1."""
     value_positions: int
     """The positions whose result and komi are known, on which `value_error` was measured."""
+    skill: list[Skill] = field(default_factory=list)
+    """For the whole game, and then by phase. Empty for a player that judges no position."""
 
     def __str__(self) -> str:
         lines = [
@@ -62,7 +65,7 @@ class Agreement:
             lines.append(
                 f"  value error  {self.value_error:.3f} on {self.value_positions:,} positions"
             )
-        return "\n".join(lines)
+        return "\n".join(lines + (["", *as_table(self.skill)] if self.skill else []))
 
 
 def evaluate(
@@ -92,16 +95,19 @@ def evaluate(
         )
         indices = positions.spread(most or (usual if is_quick else POSITIONS_BY_THINKING))
         judge = _judge(parsed, size)
-        hits, errors = [], []
+        hits, forecasts = [], []
         with progress("evaluate", len(indices)) as bar:
             for sample in positions.in_batches(indices, 64 if is_quick else 1):
-                ranking, values = _opinions(player, sample)
-                values = judge.values(sample.positions) if judge else values
+                ranking, values, leads = _opinions(player, sample)
+                if judge:
+                    judged = judge.judge(sample.positions)
+                    values, leads = judged.values, judged.leads
                 hits.append(ranking == sample.moves()[:, None])
-                errors.append((values - sample.results()) ** 2)
+                forecasts.append(Forecasts.of(sample, values, leads))
                 bar.update(float(np.searchsorted(indices, sample.indices[-1])))
-    hit, error = np.concatenate(hits), np.concatenate(errors)
-    error = error[~np.isnan(error)]
+    hit = np.concatenate(hits)
+    skills = Forecasts(*map(np.concatenate, zip(*forecasts, strict=True))).skills()
+    whole = skills[0]
     return Agreement(
         player=parsed.name,
         size=size,
@@ -109,27 +115,32 @@ def evaluate(
         positions=len(indices),
         top1=float(hit[:, 0].mean()),
         top5=float(hit.any(1).mean()) if isinstance(player, Sampler | Thinker) else None,
-        value_error=float(error.mean()) if len(error) else None,
-        value_positions=len(error),
+        value_error=None if whole.value is None else 1 - whole.value,
+        value_positions=whole.value_positions,
+        skill=skills if whole.value_positions else [],
     )
 
 
-def _opinions(player: Player, sample: Sample) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
-    """[N, TOP] the player's best moves, and [N] its values, which are NaN if it has none."""
-    values = np.full(len(sample.indices), np.nan, np.float32)
+def _opinions(
+    player: Player, sample: Sample
+) -> tuple[NDArray[np.intp], NDArray[np.float32], NDArray[np.float32]]:
+    """[N, TOP] the player's best moves, and [N] its values and leads, or NaN if it has none."""
+    values, leads = np.full((2, len(sample.indices)), np.nan, np.float32)
     if isinstance(player, Sampler):
         logits = player.logits(sample.positions)
         best = np.argsort(-logits, axis=1, kind="stable")[:, :TOP]
-        return np.where(np.take_along_axis(logits, best, 1) > -np.inf, best, NO_MOVE), values
+        is_move = np.take_along_axis(logits, best, 1) > -np.inf
+        return np.where(is_move, best, NO_MOVE), values, leads
     game = _only_game(sample)
     if isinstance(player, Thinker):
         analysis = player.analyze(game)
         moves = [candidate.move for candidate in analysis.candidates[:TOP]]
         values[0] = 2 * analysis.win_rate - 1
+        leads[0] = np.nan if analysis.score_lead is None else analysis.score_lead
     else:
         moves = [player.choose(game).move]
     points = [to_point(move, game.size) for move in moves if move != RESIGN]
-    return np.array([(points + [NO_MOVE] * TOP)[:TOP]]), values
+    return np.array([(points + [NO_MOVE] * TOP)[:TOP]]), values, leads
 
 
 def _only_game(sample: Sample) -> Game:

@@ -45,6 +45,7 @@ class _Worker:
     def __init__(self, seat: Seat) -> None:
         self.connection, theirs = Pipe()
         self.tasks: dict[int, tuple[Any, int]] = {}
+        self.core_seconds = 0.0
         self._numbers, self._sent = count(), set[str]()
         environment = ONE_THREAD if seat.is_held_to_one_thread else {}
         with theirs:
@@ -71,7 +72,7 @@ class _Worker:
     def answer(self) -> tuple[Any, bytes] | None:
         """A task and its outcome, or None if the process has died."""
         try:
-            number, outcome = self.connection.recv()
+            number, outcome, self.core_seconds = self.connection.recv()
         except (EOFError, OSError):
             return None
         return self.tasks.pop(number)[0], outcome
@@ -103,6 +104,7 @@ class LocalPool(Pool):
         super().__init__()
         self._seats, self._maps = seats, 0
         self._running: dict[int, _Worker] = {}
+        self._all: list[_Worker] = []
 
     @property
     def workers(self) -> int:
@@ -112,13 +114,18 @@ class LocalPool(Pool):
     def gpus(self) -> int:
         return sum(seat.gpu is not None for seat in self._seats)
 
+    def core_seconds(self) -> float:
+        return super().core_seconds() + sum(each.core_seconds for each in self._all)
+
     def map(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[tuple[T, R]]:
         self._abandon()
         self._maps = this_map = self._maps + 1
         waiting, running = iter(tasks), self._running
 
         def start(place: int, task: T, attempt: int = 1) -> None:
-            running[place] = running.get(place) or _Worker(self._seats[place])
+            if place not in running:
+                running[place] = _Worker(self._seats[place])
+                self._all.append(running[place])
             running[place].give(function, task, attempt, set(self._shared))
 
         def load(place: int) -> float:

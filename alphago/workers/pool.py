@@ -1,6 +1,7 @@
 """The one interface to this process, to processes on this machine, and to a Ray cluster."""
 
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -45,6 +46,10 @@ class Pool:
     def gpus(self) -> int:
         """How many GPUs it fills. Each has one process, in which many tasks run on threads."""
         return 0
+
+    def core_seconds(self) -> float:
+        """The processor time so far of this process, and of its workers on this machine."""
+        return time.process_time()
 
     def slots(self, usual: int, gpu_batch: int) -> int:
         """How many things a task should do in step, so that its GPU has several batches waiting."""

@@ -3,6 +3,7 @@
 import faulthandler
 import os
 import signal
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
@@ -30,7 +31,7 @@ def serve(descriptor: int, tasks: int) -> None:
         try:
             outcome = perform()
             with sending:
-                driver.send((number, outcome))
+                driver.send((number, outcome, time.process_time()))
         except BaseException:  # The driver is gone, or the task has exited.
             os.killpg(0, signal.SIGKILL)
 

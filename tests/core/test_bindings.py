@@ -77,10 +77,11 @@ SETTINGS = st.fixed_dictionaries(
         "mix": st.sampled_from([0, 0.5, 1]),
         "beta": st.just(1) | NUMBERS,
         "network_priors": st.booleans(),
+        "ladders": st.booleans(),
         "max_bytes": st.integers(0, 10**5),
     }
     | dict.fromkeys(["n_vl", "n_thr"], COUNTS)
-    | dict.fromkeys(["replies", "lcb"], NUMBERS)
+    | dict.fromkeys(["replies", "lcb", "score_utility"], NUMBERS)
 )
 STEPS = st.sampled_from(["plan", "gather", "gather", "answer", "answer", "abandon", "advance"])
 
@@ -100,7 +101,7 @@ def test_a_tree_survives_any_order_of_calls(position, settings, remote, steps):
             rows, width = len(batch.komi()), position.size**2 + 1
             answer = [
                 np.full(shape, number, np.float32)
-                for shape in [(rows, width), rows, len(batch.lines())]
+                for shape in [(rows, width), rows, rows, *[len(batch.lines())] * 2]
             ]
             function, *arguments = {
                 "plan": (tree.plan, count, 0.25 * (count % 2), count % 3 * count, number),

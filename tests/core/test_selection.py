@@ -21,7 +21,7 @@ def visit(tree, value_for_black):
     assert batch.gather([tree], 1, 1) == 1
     (line,), (komi,) = batch.lines(), batch.komi()
     value = np.array([value_for_black(line)], np.float32)
-    batch.answer(LOGITS[None], -np.sign(komi) * value, value)
+    batch.answer(LOGITS[None], -np.sign(komi) * value, 0 * value, value, 0 * value)
     return line
 
 

@@ -24,7 +24,7 @@ class StoneCounter(Evaluator):
         words = planes.reshape(len(planes), -1).astype(np.int64)
         stones = ((words & 1) - (words >> 1 & 1)).astype(np.float32)
         logits = np.zeros((len(planes), stones.shape[1] + 1), np.float32)
-        return Evaluation(logits, np.tanh((stones.sum(1) + komi) / 4), stones)
+        return Evaluation(logits, np.tanh((stones.sum(1) + komi) / 4), stones, stones.sum(1) + komi)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -59,7 +59,9 @@ def test_virtual_loss_spreads_a_batch_and_leaves_no_trace(colour):
     run_search(tree, StoneCounter(), 1)
     tree.plan(8)
     assert batch.gather([tree], 8) == 8
-    batch.answer(np.zeros((8, 26), np.float32), np.full(8, -0.25, np.float32))
+    batch.answer(
+        np.zeros((8, 26), np.float32), np.full(8, -0.25, np.float32), np.zeros(8, np.float32)
+    )
     assert [(move.visits, move.q) for move in tree.report().moves] == [(1, 0.25)] * 8
 
 
@@ -182,7 +184,7 @@ def test_the_tree_cannot_move_while_a_batch_holds_its_leaves():
     with pytest.raises(ValueError, match="under way"):
         tree.advance(0)
     with pytest.raises(ValueError, match="does not fit"):
-        batch.answer(np.zeros((1, 5), np.float32), np.zeros(1, np.float32))
+        batch.answer(np.zeros((1, 5), np.float32), *np.zeros((2, 1), np.float32))
 
 
 def searched_for_the_centre(centre_logit, noise, lcb):
@@ -196,7 +198,7 @@ def searched_for_the_centre(centre_logit, noise, lcb):
             logits[:, [0, 4, 20, 24]], logits[:, 12] = 9, centre_logit
             is_blacks = stones[0, 12] * komi[0] < 0
             error = next(errors) if is_blacks else 0
-            return Evaluation(logits, stones[:, 12] * (0.3 + error), stones)
+            return Evaluation(logits, stones[:, 12] * (0.3 + error), stones, komi)
 
     tree = small_tree(Position(5, 7.5), mix=0, c_puct=100, lcb=lcb)
     run_search(tree, PrefersCorners(), 200, batch=1)

@@ -22,7 +22,7 @@ class Echo(Evaluator):
         if np.isnan(komi).any():
             raise RuntimeError("no number")
         self.sizes.append(len(komi))
-        return Evaluation(planes[:, 0].astype(np.float32), self.factor * komi, komi[:, None])
+        return Evaluation(planes[:, 0].astype(np.float32), self.factor * komi, komi[:, None], komi)
 
 
 def ask(network, first, count):

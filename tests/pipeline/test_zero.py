@@ -151,6 +151,35 @@ def test_the_loop_can_start_from_a_supervised_run(tmp_path):
         first_generation(tiny_run(tmp_path / "orphan", f"zero.start={tmp_path}"))
 
 
+def test_another_machine_goes_on_from_a_generations_weights_and_hours(tmp_path):
+    budget = "zero.follow=false", "zero.match_games=0", f"zero.resume={tmp_path}/old/zero/0002"
+    before = run_loop(old := tiny_run(tmp_path / "old", *budget), workers=1)
+    hours = before["core_hours"]
+    assert hours > 0
+    new = tiny_run(tmp_path / "new", *budget, f"zero.core_hours={hours * 1.001}")
+    assert np.array_equal(flat(first_generation(new)), best_weights(old))
+    after = run_loop(new, workers=1)
+    assert after["generations"] == 1
+    assert after["steps"] > before["steps"]
+    assert after["core_hours"] > hours
+
+
+def test_a_generation_can_be_a_running_mean_that_trails_its_learner(tmp_path):
+    run_loop(run := tiny_run(tmp_path, "zero.average=50"), workers=1)
+    first, learner = (
+        flat(first_generation(run)),
+        flat(read_weights(tmp_path / "zero/learner" / WEIGHTS)),
+    )
+    share = np.dot(best_weights(run) - first, learner - first) / np.sum((learner - first) ** 2)
+    assert 0.02 < share < 0.7
+
+
+def test_the_loop_can_grow_the_network_that_it_starts_from(tmp_path):
+    write_weights(path := tmp_path / WEIGHTS, first_generation(tiny_run(tmp_path / "small")))
+    run = tiny_run(tmp_path / "large", f"zero.start={path}", "zero.grow=true", "network.blocks=5")
+    assert first_generation(run).description.blocks == 5
+
+
 def test_expert_games_teach_their_moves_beside_the_search(tmp_path):
     (tmp_path / "games.sgf").write_bytes(random_games(1))
 

@@ -1,8 +1,10 @@
+import math
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from alphago.records.values import parse_date, parse_komi, parse_rank, parse_winner
+from alphago.records.values import parse_date, parse_komi, parse_margin, parse_rank, parse_winner
 
 
 @pytest.mark.parametrize(
@@ -70,3 +72,15 @@ def test_any_text_gives_a_sensible_value_or_none(text):
     assert parse_winner(text) in ("B", "W", "draw", None)
     assert -100 < (parse_rank(text) or 0) < 110
     assert len(parse_date(text) or ()) <= 3
+
+
+@pytest.mark.parametrize(
+    ("text", "points"), [("B+3.5", 3.5), ("w + 12", 12), ("B+0,5", 0.5), ("W+2.50", 2.5)]
+)
+def test_the_margin_of_a_counted_game(text, points):
+    assert parse_margin(text) == points
+
+
+@pytest.mark.parametrize("text", ["B+R", "W+", "B+0", "W+T", "B+1.75", "B+1e9", "Draw", ""])
+def test_no_other_result_has_a_margin(text):
+    assert math.isnan(parse_margin(text))

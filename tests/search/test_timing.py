@@ -67,6 +67,11 @@ def test_it_stops_early_when_the_choice_cannot_change(monkeypatch):
     assert seconds_taken(monkeypatch, Allowance(1, 2), shares=(100, 0)) == 0.5
 
 
+@pytest.mark.parametrize("clock", [Clock(0, 1, stones=1), Clock(0, 1, periods=3)])
+def test_a_period_that_cannot_be_saved_is_used(monkeypatch, clock):
+    assert seconds_taken(monkeypatch, allowance(clock, Game(9)), shares=(100, 0)) == 0.92
+
+
 def test_it_runs_long_when_the_best_moves_are_close(monkeypatch):
     assert seconds_taken(monkeypatch, Allowance(1, 2), shares=(52, 48)) == 2
     assert seconds_taken(monkeypatch, Allowance(1, 2), shares=(70, 30), qs=(0.0, 0.1)) == 2

@@ -22,7 +22,7 @@ class Eager(Evaluator):
         self.positions += len(planes)
         logits = np.zeros((len(planes), planes[0].size + 1), np.float32)
         logits[:, -1] = 100
-        return Evaluation(logits, komi, logits[:, :-1])
+        return Evaluation(logits, komi, logits[:, :-1], komi)
 
 
 def final_positions(games):

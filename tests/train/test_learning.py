@@ -3,6 +3,7 @@
 import math
 import shutil
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,10 +19,12 @@ from alphago.networks.heads import Lookahead, Ownership, Policy, Value, tanh_los
 from alphago.networks.network import build_network
 from alphago.networks.planes import sensible
 from alphago.networks.weights import Description, read_weights
+from alphago.pipeline.stages import describe
 from alphago.run.budget import Training
 from alphago.run.folder import Run
-from alphago.run.stages import WEIGHTS, RolloutConfig
+from alphago.run.stages import WEIGHTS, ReinforceConfig, RolloutConfig
 from alphago.train import policy, reinforce, rollout, value, zero
+from alphago.train.advantages import learned
 from alphago.train.inputs import read_splits
 from alphago.train.loop import Trainer
 from alphago.train.opponents import OpponentPool, learners_colour, pool_at
@@ -63,10 +66,10 @@ def test_the_policy_overfits_one_batch(trained, tmp_path, architecture):
     assert before["top1"] < 0.5 < 0.9 < after["top1"]
 
 
-@pytest.mark.parametrize("extra", ["lookahead", "ownership", "value"])
+@pytest.mark.parametrize("extra", ["lookahead", "ownership", "value", "score"])
 def test_the_policy_learns_how_the_game_went_on_only_if_that_has_weight(trained, tmp_path, extra):
     def loss_after(weight):
-        weights = {"lookahead": 0, "ownership": 0, "value": 0, extra: weight}
+        weights = {"lookahead": 0, "ownership": 0, "value": 0, "score": 0, extra: weight}
         task = policy.learner(changed(trained, policy=weights))
         return overfit(task, tmp_path, 0.01, steps=40)[1][extra]
 
@@ -74,7 +77,7 @@ def test_the_policy_learns_how_the_game_went_on_only_if_that_has_weight(trained,
 
 
 def test_owners_are_not_estimated_for_a_loss_without_weight(trained):
-    task = policy.learner(changed(trained, policy={"ownership": 0}))
+    task = policy.learner(changed(trained, policy={"ownership": 0, "score": 0}))
     arrays = task.draw(0, Share())
     assert "owners" not in arrays
     assert task(task.on_device(arrays))["loss"].isfinite()
@@ -93,7 +96,9 @@ def test_ownership_that_is_not_taught_is_zero(trained, tmp_path, stage, weight):
 def test_the_loss_is_the_weighted_sum_of_the_heads(trained):
     task = policy.learner(changed(trained, policy={"lookahead": 3, "ownership": 5, "value": 7}))
     x = task(task.on_device(task.draw(0, Share())))
-    total = x["policy"] + 3 * x["lookahead"] + 5 * x["ownership"] + 7 * x["value"]
+    total = (
+        x["policy"] + 3 * x["lookahead"] + 5 * x["ownership"] + 7 * x["value"] + 0.1 * x["score"]
+    )
     assert x["loss"].item() == pytest.approx(total.item())
 
 
@@ -118,7 +123,9 @@ HALF = math.atanh(0.5)  # A chance of 3 in 4.
 )
 def test_each_loss_has_its_number(head, output, targets, loss):
     batch = {name: torch.tensor(target) for name, target in targets.items()}
-    assert head.loss(torch.tensor(output), batch).item() == pytest.approx(loss, abs=1e-6)
+    assert head.loss({head.output: torch.tensor(output)}, batch).item() == pytest.approx(
+        loss, abs=1e-6
+    )
 
 
 def test_an_unknown_result_teaches_nothing():
@@ -194,20 +201,20 @@ def test_reinforce_makes_a_winners_move_likelier_and_a_losers_less_so(colour, z)
         return learner(batch["planes"], batch["komi"])["policy"][0, :-1].softmax(0)[7].item()
 
     before = probability()
-    reinforce.policy_gradient(learner, batch)["loss"].backward()
+    reinforce.policy_gradient(learner(batch["planes"], batch["komi"]), batch)["loss"].backward()
     torch.optim.SGD(learner.parameters(), 0.01).step()
     assert np.sign(probability() - before) == z
 
 
 def test_reinforce_learns_from_the_learners_moves_with_the_learners_result(trained, tmp_path):
     task = reinforcing(trained, tmp_path)
-    games, weights, settled = task.opponents.play_pool(task.model.weights(), 0, Share())
+    games, weights, advantages = task.opponents.play_pool(task.model.weights(), 0, Share())
     sample = Positions(games).draw(np.arange(len(weights)))
     assert np.array_equal(sample.colours(), np.repeat([1, -1, 1, -1], games.kept))
     own_results = games.result * learners_colour(games.key)
     assert np.array_equal(sample.results(), np.repeat(own_results, games.kept))
     assert weights.min() == 1
-    assert (settled * sample.results()).sum() > 0
+    assert ((sample.results() - advantages) * sample.results()).sum() > 0
 
 
 @pytest.mark.parametrize("baseline", ["none", "value"])
@@ -221,6 +228,35 @@ def test_the_advantage_is_the_learners_result_less_the_baseline(trained, tmp_pat
     value = open_evaluator(read_weights(trained / "value" / WEIGHTS), 5, on("cpu"))
     v = value(arrays["planes"], arrays["komi"]).values if baseline == "value" else 0
     assert arrays["advantage"] == pytest.approx(z - v)
+
+
+def test_a_td_advantage_is_the_discounted_sum_of_the_later_errors():
+    game = SimpleNamespace(
+        values=lambda: np.array([9, 0.5, 9, 0.0, 9, -0.5]),
+        leads=lambda: np.array([9, 0.0, 9, 5 * math.sinh(1), 9, 0.0]),
+        position=lambda: SimpleNamespace(score=lambda: -5 * math.sinh(2), size=5),
+    )
+    settings = ReinforceConfig(td_lambda=0.5, score_utility=0.25)
+    # White's utilities are 0.5, 0.25, -0.5 and, at the end, 1.5.
+    assert learned(game, -1, settings).tolist() == pytest.approx([0, -0.125, 0, 0.25, 0, 2])
+
+
+def test_a_learned_baseline_is_taught_beside_the_policy(trained, tmp_path):
+    shutil.copytree(trained, tmp_path / "run", ignore=shutil.ignore_patterns("reinforce"))
+    task = reinforcing(
+        tmp_path / "run", tmp_path / "pool", "reinforce.baseline=learned", "reinforce.critic=100"
+    )
+    before, after = overfit(task, tmp_path, 0.005)
+    assert all(after[head] < before[head] for head in ("value", "score", "ownership"))
+
+
+def test_a_policy_that_was_only_sharpened_is_said_to_gain_nothing(trained, tmp_path):
+    shutil.copytree(trained, tmp_path / "run", ignore=shutil.ignore_patterns("reinforce"))
+    task = reinforcing(tmp_path / "run", tmp_path / "pool", "reinforce.batch=100")
+    task.model.sharpen(0.1)
+    test = task.measure(Split.TEST)
+    assert test["wins"] == pytest.approx(0.5, abs=0.08)
+    assert "no gain" in describe({"steps": 0, "test": test})
 
 
 def test_the_pool_grows_and_then_thins_out():

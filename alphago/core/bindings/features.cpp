@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "bindings/bindings.hpp"
+#include "features/ladder.hpp"
 #include "features/pattern_policy.hpp"
 #include "features/planes.hpp"
 
@@ -64,6 +65,13 @@ Out<T> by_move(const Positions& positions, T absent, Read read) {
   return to_numpy(std::move(table), {positions.size(), size * size, kFamilies});
 }
 
+std::vector<int> futile_indices(const Position& position) {
+  std::vector<int> indices;
+  for (const Point move : futile_ladder_moves(position))
+    indices.push_back(index_of(move, position.size()));
+  return indices;
+}
+
 Out<Key> pattern_keys(const Positions& positions) {
   return by_move(positions, Key{0}, [](std::array<Key, kFamilies> keys) {
     for (Key& key : keys) key = key == 0 ? 0 : canonical(key);
@@ -97,6 +105,7 @@ void bind_features(nb::module_& module) {
   module.def("replay", &replay_many, "size"_a, "actions"_a, "starts"_a, "setup"_a, "plies"_a,
              "komi"_a);
   module.def("encode", &encode_many, "positions"_a, "symmetries"_a);
+  module.def("futile_ladder_moves", &futile_indices, "position"_a);
   module.def("pattern_keys", &pattern_keys, "positions"_a);
   nb::class_<PatternPolicy>(module, "PatternPolicy")
       .def(

@@ -14,10 +14,13 @@ void bind_policy_game(nb::module_& module) {
       .def(
           "__init__",
           [](PolicyGame* self, const Position& start, const In<std::int8_t>& turns,
-             std::uint64_t seed) {
-            new (self) PolicyGame(start, {turns.data(), turns.data() + turns.size()}, seed);
+             std::uint64_t seed, bool is_greedy) {
+            new (self)
+                PolicyGame(start, {turns.data(), turns.data() + turns.size()}, seed, is_greedy);
           },
-          "start"_a, "turns"_a, "seed"_a)
+          "start"_a, "turns"_a, "seed"_a, "is_greedy"_a = false)
+      .def("values", [](const PolicyGame& self) { return to_numpy(self.values()); })
+      .def("leads", [](const PolicyGame& self) { return to_numpy(self.leads()); })
       .def("chances", [](const PolicyGame& self) { return to_numpy(self.chances()); });
 }
 
@@ -61,10 +64,12 @@ void bind_games(nb::module_& module) {
       .def("inputs", &inputs)
       .def(
           "answer",
-          [](InStep& self, const In<float, 2>& logits, const In<float>& values) {
-            without_gil([&] { self.answer(as_span(logits), as_span(values)); });
+          [](InStep& self, const In<float, 2>& logits, const In<float>& values,
+             const In<float>& leads) {
+            without_gil(
+                [&] { self.answer({as_span(logits), as_span(values), as_span(leads), {}, {}}); });
           },
-          "logits"_a, "values"_a);
+          "logits"_a, "values"_a, "leads"_a);
 }
 
 }  // namespace alphago

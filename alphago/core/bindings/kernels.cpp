@@ -98,6 +98,7 @@ nb::dict evaluate(const ResidualNetwork& network, const In<PlaneBits, 3>& planes
   nb::dict named;
   named["logits"] = to_numpy(std::move(outputs.logits), {komi.size(), area + 1});
   named["values"] = to_numpy(std::move(outputs.values));
+  named["leads"] = to_numpy(std::move(outputs.leads));
   named["ownership"] = to_numpy(std::move(outputs.ownership), {komi.size(), area});
   return named;
 }

@@ -25,9 +25,10 @@ void bind_rule(nb::module_& module) {
 void bind_settings(nb::module_& module) {
   [&]<typename... Rules>(std::variant<Rules...>) { (bind_rule<Rules>(module), ...); }(Selection{});
   nb::class_<SearchSettings>(module, "SearchSettings")
-      .def(nb::init<Selection, float, int, int, float, float, float, bool, std::size_t>(),
+      .def(nb::init<Selection, float, int, int, float, float, float, float, bool, bool,
+                    std::size_t>(),
            "selection"_a, nb::kw_only(), "mix"_a, "n_vl"_a, "n_thr"_a, "beta"_a, "replies"_a,
-           "lcb"_a, "network_priors"_a, "max_bytes"_a);
+           "lcb"_a, "score_utility"_a, "ladders"_a, "network_priors"_a, "max_bytes"_a);
 }
 
 void bind_reports(nb::module_& module) {
@@ -37,12 +38,14 @@ void bind_reports(nb::module_& module) {
       .def_ro("prior", &MoveReport::prior)
       .def_ro("q", &MoveReport::q)
       .def_ro("error", &MoveReport::error)
+      .def_ro("lead", &MoveReport::lead)
       .def_ro("line", &MoveReport::line);
   nb::class_<RootReport>(module, "RootReport")
       .def_ro("visits", &RootReport::visits)
       .def_ro("q", &RootReport::q)
       .def_ro("value", &RootReport::value)
       .def_ro("rollout", &RootReport::rollout)
+      .def_ro("lead", &RootReport::lead)
       .def_ro("moves", &RootReport::moves);
 }
 
@@ -89,16 +92,21 @@ int gather(Batch& batch, const Trees& trees, int leaves, int visits) {
 }
 
 void answer(Batch& batch, const In<float, 2>& logits, const In<float>& values,
-            const std::optional<In<float>>& rollouts) {
-  const auto results = rollouts ? as_span(*rollouts) : std::span<const float>();
-  batch.answer(as_span(logits), as_span(values), results);
+            const In<float>& leads, const std::optional<In<float>>& rollouts,
+            const std::optional<In<float>>& rollout_leads) {
+  const auto any = [](const auto& array) {
+    return array ? as_span(*array) : std::span<const float>();
+  };
+  batch.answer(
+      {as_span(logits), as_span(values), as_span(leads), any(rollouts), any(rollout_leads)});
 }
 
 void bind_batch(nb::module_& module) {
   nb::class_<Batch>(module, "Batch")
       .def(nb::init<bool>(), "remote_rollouts"_a = false)
       .def("gather", &gather, "trees"_a, "leaves"_a, "visits"_a = std::numeric_limits<int>::max())
-      .def("answer", &answer, "logits"_a, "values"_a, "rollouts"_a = nb::none())
+      .def("answer", &answer, "logits"_a, "values"_a, "leads"_a, "rollouts"_a = nb::none(),
+           "rollout_leads"_a = nb::none())
       .def("abandon", &Batch::abandon)
       .def("__len__", &Batch::waiting)
       .def("planes",

@@ -36,14 +36,15 @@ int InStep::gather() {
   }
 }
 
-void InStep::answer(std::span<const float> logits, std::span<const float> values) {
+void InStep::answer(const Answer& answer) {
   const std::size_t area = static_cast<std::size_t>(batch_.size()) * batch_.size();
-  batch_.check(logits, values, {});
+  batch_.check(answer);
   for (std::size_t row = 0; row < asking_.size(); ++row) {
-    asking_[row]->game->answer(std::span(batch_.planes()).subspan(row * area, area),
-                               logits.subspan(row * (area + 1), area + 1));
+    asking_[row]->game->answer({std::span(batch_.planes()).subspan(row * area, area),
+                                answer.logits.subspan(row * (area + 1), area + 1),
+                                answer.values[row], answer.leads[row]});
   }
-  batch_.answer(logits, values, {});
+  batch_.answer(answer);
   for (Slot* slot : asking_) advance(*slot);
   asking_.clear();
 }

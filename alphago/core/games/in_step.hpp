@@ -13,6 +13,13 @@ class SelfPlayGame {
  public:
   static constexpr int kNoNetwork = -1;
 
+  struct Row {
+    std::span<const PlaneBits> planes;
+    std::span<const float> logits;
+    float value;
+    float lead;
+  };
+
   SelfPlayGame(Position start, std::uint64_t seed) : position_(std::move(start)), random_(seed) {}
   SelfPlayGame(const SelfPlayGame&) = delete;
   SelfPlayGame& operator=(const SelfPlayGame&) = delete;
@@ -22,8 +29,8 @@ class SelfPlayGame {
   virtual int advance() = 0;
   // Adds one row to the batch, or none if it could do without. Says whether it added one.
   virtual bool ask(Batch& batch) = 0;
-  // The answer to that row: its planes, and its logits.
-  virtual void answer(std::span<const PlaneBits>, std::span<const float>) {}
+  // The answer to that row.
+  virtual void answer(const Row&) {}
 
   const Position& position() const { return position_; }
   const std::vector<Action>& actions() const { return actions_; }
@@ -53,7 +60,7 @@ class InStep {
   // Fills the batch for the network that most games wait for, and returns it, or kNoNetwork at the
   // end.
   int gather();
-  void answer(std::span<const float> logits, std::span<const float> values);
+  void answer(const Answer& answer);
   // The places, in the order in which they were given, of the games that ended since the last call.
   std::vector<int> ended() { return std::exchange(ended_, {}); }
   void add(std::shared_ptr<SelfPlayGame> game);

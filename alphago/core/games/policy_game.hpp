@@ -9,18 +9,25 @@ namespace alphago {
 class PolicyGame : public SelfPlayGame {
  public:
   // `turns` names the network for each ply. With kNoNetwork the move is uniformly random.
-  PolicyGame(Position start, std::vector<std::int8_t> turns, std::uint64_t seed);
+  // `is_greedy` takes each policy's likeliest move.
+  PolicyGame(Position start, std::vector<std::int8_t> turns, std::uint64_t seed, bool is_greedy);
 
   int advance() override;
   bool ask(Batch& batch) override;
-  void answer(std::span<const PlaneBits> planes, std::span<const float> logits) override;
+  void answer(const Row& row) override;
 
   // The probability that each move had.
   const std::vector<float>& chances() const { return chances_; }
+  // Before each move, what its network thought of the mover's position. NaN for a random move.
+  const std::vector<float>& values() const { return values_; }
+  const std::vector<float>& leads() const { return leads_; }
 
  private:
   std::vector<std::int8_t> turns_;
   std::vector<float> chances_;
+  std::vector<float> values_;
+  std::vector<float> leads_;
+  bool is_greedy_;
   int symmetry_ = 0;
 };
 

@@ -64,7 +64,8 @@ Point SearchGame::searched_move() {
     plies_.push_back(ply());
     targets_.insert(targets_.end(), target.begin(), target.end());
   }
-  if (ply() < recipe_.opening_moves) return stone_from(is_full_ ? target : tree_->priors(), true);
+  if (position().moves() < recipe_.opening_moves)
+    return stone_from(is_full_ ? target : tree_->priors(), true);
   return any_was_tried ? point_of(best->move, position().size()) : tree_->best_move();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <stdexcept>
 
 #include "kernels/kernels.hpp"
@@ -9,7 +10,11 @@
 namespace alphago {
 namespace {
 
-constexpr float kPointsPerUnit = 10;  // The scale on which the value head sees komi and the lead.
+// As in networks/judging.py.
+constexpr float kPointsPerUnit = 10;
+constexpr int kFacts = 4;
+constexpr float kLeak = 0.1F;
+constexpr float kNormEpsilon = 1e-5F;
 
 constexpr auto kByteAsFloats = [] {
   std::array<std::array<float, 8>, 256> table{};
@@ -50,6 +55,18 @@ float dot(const float* a, const float* b, std::size_t length) {
   return total;
 }
 
+// The lead by the owners, and the square root of how many points are unsettled.
+std::pair<float, float> count_up(float komi, std::span<const float> ownership) {
+  float lead = komi;
+  float unsettled = 1;
+  for (const float logit : ownership) {
+    const float owner = 1 - 2 / (1 + std::exp(2 * logit));  // tanh, at a third of its cost.
+    lead += owner;
+    unsettled += 1 - owner * owner;
+  }
+  return {lead, std::sqrt(unsettled)};
+}
+
 }  // namespace
 
 struct ResidualNetwork::Workspace {
@@ -57,7 +74,7 @@ struct ResidualNetwork::Workspace {
   Activations trunk;
   Activations inner;
   Scratch scratch;
-  std::vector<float> pooled;  // Means, maxima, komi and lead.
+  std::vector<float> pooled;  // Means, maxima, and then facts of the count.
   std::vector<float> bias;
   std::vector<float> hidden;
 };
@@ -83,10 +100,16 @@ ResidualNetwork::ResidualNetwork(int size, const Tensors& tensors)
       channels_(checked_channels(tensors)),
       stem_(tiling_, tensors, "stem", kPolicyPlanes, channels_),
       points_(tensors, "points", channels_),
-      hidden_(tensors, "hidden", 2 * channels_ + 2),
-      verdict_(tensors, "verdict", hidden_.bias.size()) {
+      has_score_(tensors.contains("judge.hidden.bias")),
+      hidden_(tensors, has_score_ ? "judge.hidden" : "hidden",
+              2 * channels_ + (has_score_ ? kFacts : 2)),
+      verdict_(tensors, has_score_ ? "judge.out" : "verdict", hidden_.bias.size()) {
   find(tensors, "points.bias", 2);
-  find(tensors, "verdict.bias", 2);
+  find(tensors, has_score_ ? "judge.out.bias" : "verdict.bias", has_score_ ? 4 : 2);
+  if (has_score_) {
+    find(tensors, "judge.passing.bias", 1);
+    passing_.emplace(tensors, "judge.passing", 2 * channels_ + kFacts);
+  }
   for (int i = 0;; ++i) {
     const std::string name = "blocks." + std::to_string(i);
     if (!tensors.contains(name + ".first.bias")) break;
@@ -109,7 +132,7 @@ ResidualNetwork::Outputs ResidualNetwork::evaluate(std::span<const PlaneBits> pl
                  {tiling_, channels_},
                  {tiling_, channels_},
                  {tiling_, std::max(channels_, kPolicyPlanes)},
-                 std::vector<float>(2 * channels_ + 2),
+                 std::vector<float>(2 * channels_ + kFacts),
                  std::vector<float>(channels_),
                  std::vector<float>(hidden_.bias.size())};
   Outputs outputs;
@@ -147,22 +170,57 @@ void ResidualNetwork::run_trunk(std::span<const PlaneBits> planes, Workspace& wo
 }
 
 void ResidualNetwork::run_heads(float komi, Workspace& work, Outputs& outputs) const {
-  float lead = komi;
   std::array<float, 2> pair{};
   for (int point = 0; point < size() * size(); ++point) {
     points_.apply(work.trunk.at(point / size(), point % size()), pair.data());
     outputs.logits.push_back(pair[0]);
     outputs.ownership.push_back(pair[1]);
-    lead += std::clamp(pair[1], -1.0F, 1.0F);
   }
   pool(work);
-  work.pooled.end()[-2] = komi / kPointsPerUnit;
-  work.pooled.end()[-1] = lead / kPointsPerUnit;
+  const auto ownership =
+      std::span(outputs.ownership).last(static_cast<std::size_t>(size()) * size());
+  has_score_ ? judge(komi, ownership, work, outputs)
+             : judge_without_score(komi, ownership, work, outputs);
+}
+
+void ResidualNetwork::judge(float komi, std::span<const float> ownership, Workspace& work,
+                            Outputs& outputs) const {
+  const auto [counted, unsettled] = count_up(komi, ownership);
+  const auto pooled = std::span(work.pooled).first(2 * static_cast<std::size_t>(channels_));
+  const auto length = static_cast<float>(pooled.size());
+  const float mean = std::accumulate(pooled.begin(), pooled.end(), 0.0F) / length;
+  for (float& feature : pooled) feature -= mean;
+  const float deviation =
+      std::sqrt(dot(pooled.data(), pooled.data(), pooled.size()) / length + kNormEpsilon);
+  for (float& feature : pooled) feature /= deviation;
+  const std::array<float, kFacts> facts{
+      std::asinh(counted / unsettled), std::asinh(komi / kPointsPerUnit),
+      unsettled / kPointsPerUnit, static_cast<float>(size()) / kPointsPerUnit};
+  std::ranges::copy(facts, work.pooled.end() - kFacts);
+  if (passing_) passing_->apply(work.pooled.data(), &outputs.logits.emplace_back());
+  hidden_.apply(work.pooled.data(), work.hidden.data());
+  for (float& unit : work.hidden) unit = std::max(unit, kLeak * unit);
+  std::array<float, 4> out{};  // Correction, spread, gain, offset.
+  verdict_.apply(work.hidden.data(), out.data());
+  const float lead = counted + unsettled * out[0];
+  outputs.leads.push_back(lead);
+  outputs.values.push_back(
+      std::tanh(std::asinh(lead / unsettled) * std::exp(2 * std::tanh(out[2] / 2)) + out[3]));
+}
+
+void ResidualNetwork::judge_without_score(float komi, std::span<const float> ownership,
+                                          Workspace& work, Outputs& outputs) const {
+  float clamped = komi;
+  for (const float owner : ownership) clamped += std::clamp(owner, -1.0F, 1.0F);
+  work.pooled.end()[-kFacts] = komi / kPointsPerUnit;
+  work.pooled.end()[1 - kFacts] = clamped / kPointsPerUnit;
   hidden_.apply(work.pooled.data(), work.hidden.data());
   for (float& unit : work.hidden) unit = std::max(unit, 0.0F);
+  std::array<float, 2> pair{};
   verdict_.apply(work.hidden.data(), pair.data());
   outputs.logits.push_back(pair[0]);
   outputs.values.push_back(std::tanh(pair[1]));
+  outputs.leads.push_back(count_up(komi, ownership).first);
 }
 
 void ResidualNetwork::pool(Workspace& work) const {

@@ -11,7 +11,7 @@
 
 namespace alphago {
 
-// Weights by name, with batch normalisation folded into the convolutions.
+// Weights by name, with the normalisation folded into the convolutions.
 using Tensors = std::map<std::string, std::span<const float>>;
 
 class ResidualNetwork {
@@ -19,6 +19,7 @@ class ResidualNetwork {
   struct Outputs {
     std::vector<float> logits;     // [positions][points + 1]
     std::vector<float> values;     // [positions]
+    std::vector<float> leads;      // [positions]
     std::vector<float> ownership;  // [positions][points], before the tanh.
   };
 
@@ -53,6 +54,9 @@ class ResidualNetwork {
 
   void run_trunk(std::span<const PlaneBits> planes, Workspace& work) const;
   void run_heads(float komi, Workspace& work, Outputs& outputs) const;
+  void judge(float komi, std::span<const float> ownership, Workspace& work, Outputs& outputs) const;
+  void judge_without_score(float komi, std::span<const float> ownership, Workspace& work,
+                           Outputs& outputs) const;
   void pool(Workspace& work) const;
 
   Tiling tiling_;
@@ -60,8 +64,10 @@ class ResidualNetwork {
   Convolution stem_;
   std::vector<Block> blocks_;
   Dense points_;
+  bool has_score_;
   Dense hidden_;
   Dense verdict_;
+  std::optional<Dense> passing_;
 };
 
 }  // namespace alphago

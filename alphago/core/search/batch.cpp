@@ -36,8 +36,9 @@ void Batch::simulate(const std::shared_ptr<Tree>& tree) {
   walk_to_leaf(*tree);
   if (position_.is_over() && descent_.path.size() > 1) {
     const float result = outcome(position_.score());
-    if (settings.uses_values()) tree->back_up_value(descent_, result);
-    if (settings.uses_rollouts()) tree->back_up_rollout(descent_, result, nullptr);
+    if (settings.uses_values()) tree->back_up_value(descent_, result, position_.score());
+    if (settings.uses_rollouts())
+      tree->back_up_rollout(descent_, result, position_.score(), nullptr);
     tree->release(descent_);
     return;
   }
@@ -82,9 +83,9 @@ void Batch::play_rollout(Tree& tree, Random& random) {
   }
   const float copying = tree.settings().replies;
   rollout_->start(position_);
-  const int lead = rollout_->finish(random, copying > 0 ? &tree.replies() : nullptr, copying);
-  tree.back_up_rollout(descent_, outcome(static_cast<float>(lead) - position_.komi()),
-                       &rollout_->first_plays());
+  const int on_board = rollout_->finish(random, copying > 0 ? &tree.replies() : nullptr, copying);
+  const float lead = static_cast<float>(on_board) - position_.komi();
+  tree.back_up_rollout(descent_, outcome(lead), lead, &rollout_->first_plays());
 }
 
 void Batch::keep_line() {
@@ -96,11 +97,12 @@ void Batch::keep_line() {
   }
 }
 
-void Batch::check(std::span<const float> logits, std::span<const float> values,
-                  std::span<const float> rollouts) const {
+void Batch::check(const Answer& answer) const {
+  const auto& [logits, values, leads, rollouts, rollout_leads] = answer;
   const std::size_t width = static_cast<std::size_t>(size_) * size_ + 1;
   if (values.size() != komi_.size() || logits.size() != values.size() * width ||
-      rollouts.size() != lines_.size()) {
+      leads.size() != values.size() || rollouts.size() != lines_.size() ||
+      rollout_leads.size() != lines_.size()) {
     throw std::invalid_argument("the answer does not fit the batch");
   }
   for (const auto& numbers : {logits, values, rollouts}) {
@@ -110,9 +112,9 @@ void Batch::check(std::span<const float> logits, std::span<const float> values,
   }
 }
 
-void Batch::answer(std::span<const float> logits, std::span<const float> values,
-                   std::span<const float> rollouts) {
-  check(logits, values, rollouts);
+void Batch::answer(const Answer& answer) {
+  check(answer);
+  const auto& [logits, values, leads, rollouts, rollout_leads] = answer;
   const std::size_t width = static_cast<std::size_t>(size_) * size_ + 1;
   std::size_t line = 0;
   for (const Leaf& leaf : waiting_) {
@@ -122,10 +124,14 @@ void Batch::answer(std::span<const float> logits, std::span<const float> values,
         tree.set_priors(leaf.descent, logits.subspan(row * width, width), leaf.symmetry);
       }
       if (leaf.descent.wants_value) {
-        tree.back_up_value(leaf.descent, leaf.to_play == kBlack ? values[row] : -values[row]);
+        const auto side = static_cast<float>(sign(leaf.to_play));
+        tree.back_up_value(leaf.descent, side * values[row], side * leads[row]);
       }
     }
-    if (leaf.asks_rollout) tree.back_up_rollout(leaf.descent, rollouts[line++], nullptr);
+    if (leaf.asks_rollout) {
+      tree.back_up_rollout(leaf.descent, rollouts[line], rollout_leads[line], nullptr);
+      ++line;
+    }
     tree.release(leaf.descent);
   }
   clear();

@@ -7,6 +7,16 @@
 
 namespace alphago {
 
+// For each row of planes, and for its side to move: logits, a value and a lead, which may be NaN
+// for none. For each line: Black's result and lead.
+struct Answer {
+  std::span<const float> logits;
+  std::span<const float> values;
+  std::span<const float> leads;
+  std::span<const float> rollouts;
+  std::span<const float> rollout_leads;
+};
+
 class Batch {
  public:
   // With `remote_rollouts`, a rollout is not played here: its line is kept, and its result awaited.
@@ -20,12 +30,9 @@ class Batch {
   int gather(const std::shared_ptr<Tree>& tree, int leaves, int visits);
   // Adds a row that belongs to no tree, and returns its planes.
   std::span<const PlaneBits> add(const Position& position, int symmetry);
-  // A row of logits and a value for each row of planes, for its side to move, and Black's result
-  // for each line. `check` throws if the numbers differ or a value is not finite.
-  void check(std::span<const float> logits, std::span<const float> values,
-             std::span<const float> rollouts) const;
-  void answer(std::span<const float> logits, std::span<const float> values,
-              std::span<const float> rollouts);
+  // Throws if the answer does not fit the batch, or is not finite.
+  void check(const Answer& answer) const;
+  void answer(const Answer& answer);
   void abandon();
 
   int waiting() const { return static_cast<int>(waiting_.size()); }

@@ -30,9 +30,13 @@ void add_dirichlet_noise(Node& root, float weight, Random& random) {
   root.put_likeliest_last();
 }
 
-GumbelRoot::GumbelRoot(Node& root, int simulations, int moves, float scale, float mix,
+GumbelRoot::GumbelRoot(Node& root, int simulations, int moves, float scale, Utility utility,
                        Random& random)
-    : root_(root), simulations_(simulations), scale_(scale), mix_(mix), first_value_(-root.q(mix)) {
+    : root_(root),
+      simulations_(simulations),
+      scale_(scale),
+      utility_(utility),
+      first_value_(-root.q(utility.mix)) {
   root.open_all();
   for (std::size_t i = 0; i < root.children.size(); ++i) {
     contenders_.push_back({i, -std::log(kTiny - std::log(random.uniform() + kTiny))});
@@ -76,13 +80,13 @@ std::vector<float> GumbelRoot::improved_logits() const {
     visits += static_cast<float>(child->visits);
     most = std::max(most, static_cast<float>(child->visits));
     explored += child->prior;
-    weighted += child->prior * child->q(mix_);
+    weighted += child->prior * utility_.of(*child, root_);
   }
   const float completion = (first_value_ + visits * weighted / explored) / (1 + visits);
   std::vector<float> logits;
   logits.reserve(root_.children.size());
   for (const auto& child : root_.children) {
-    const float q = child->has_results() ? child->q(mix_) : completion;
+    const float q = child->has_results() ? utility_.of(*child, root_) : completion;
     logits.push_back(logit_of(*child) + (kVisitOffset + most) * scale_ * q / 2);
   }
   return logits;

@@ -13,7 +13,7 @@ void add_dirichlet_noise(Node& root, float weight, Random& random);
 class GumbelRoot {
  public:
   // `scale` is c_scale for a Q that runs from 0 to 1.
-  GumbelRoot(Node& root, int simulations, int moves, float scale, float mix, Random& random);
+  GumbelRoot(Node& root, int simulations, int moves, float scale, Utility utility, Random& random);
 
   Node* next();
   Point best_move() const;
@@ -34,7 +34,7 @@ class GumbelRoot {
   int simulations_;
   int rounds_;
   float scale_;
-  float mix_;
+  Utility utility_;
   float first_value_;
   std::vector<Contender> contenders_;
   std::size_t made_ = 0;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "board/point.hpp"
@@ -28,6 +30,17 @@ struct Tally {
   }
 };
 
+// Leads in points.
+struct Leads {
+  float sum = 0;
+  int count = 0;
+
+  void add(float lead) {
+    sum += lead;
+    ++count;
+  }
+};
+
 // A move that has no node yet. Most moves never get one, so this is all the memory they take.
 struct Untried {
   float prior;
@@ -50,6 +63,8 @@ struct Node {
   Tally value;      // W_v, N_v
   Tally rollout;    // W_r, N_r
   Tally amaf;       // RAVE: the results when the move was played at any later time.
+  Leads foreseen;   // By the network.
+  Leads played_out;
   Growth growth = Growth::kLeaf;
   std::vector<std::unique_ptr<Node>> children;
   std::vector<Untried> untried;  // The likeliest is last.
@@ -59,6 +74,13 @@ struct Node {
   float q(float mix) const {
     if (rollout.count == 0) return value.count == 0 ? 0 : value.mean();
     return value.count == 0 ? rollout.mean() : (1 - mix) * value.mean() + mix * rollout.mean();
+  }
+
+  // The network's mean lead, or for want of one the rollouts'.
+  std::optional<float> lead() const {
+    const Leads& leads = foreseen.count > 0 ? foreseen : played_out;
+    if (leads.count == 0) return std::nullopt;
+    return leads.sum / static_cast<float>(leads.count);
   }
 
   Node& open_likeliest();
@@ -73,6 +95,21 @@ struct Node {
   void each_prior(Visit visit) {
     for (const auto& child : children) visit(child->move, child->prior);
     for (Untried& edge : untried) visit(edge.move, edge.prior);
+  }
+};
+
+// What a search maximises: Q, and a little for the score, which is all that tells the moves of a
+// decided game apart. Only a lead beyond the parent's counts, so its slope is always the steepest.
+struct Utility {
+  float mix;
+  float score_weight;  // The most that the score adds or takes away.
+  float points;        // The gain that earns half of that.
+
+  float of(const Node& child, const Node& parent) const {
+    if (score_weight == 0) return child.q(mix);
+    const auto own = child.lead(), others = parent.lead();
+    const float gain = own && others ? *own + *others : 0;
+    return child.q(mix) + score_weight * gain / (points + std::abs(gain));
   }
 };
 

@@ -15,7 +15,7 @@ namespace alphago {
 // The node at which a descent stands, and what every rule needs to know of the search.
 struct Fork {
   const Node& parent;
-  float mix;
+  Utility utility;
   int n_vl;
   bool may_open;  // Whether an untried move may get a node.
 
@@ -52,11 +52,11 @@ struct Puct {
     const Node& parent = fork.parent;
     float explored = 0;
     for (const auto& child : parent.children) explored += child->visits > 0 ? child->prior : 0;
-    const float unvisited = -parent.q(fork.mix) - fpu * std::sqrt(explored);
+    const float unvisited = -parent.q(fork.utility.mix) - fpu * std::sqrt(explored);
     const float exploration =
         c_puct * std::sqrt(static_cast<float>(parent.visits + parent.pending));
     const auto q_plus_u = [&](const Node& child) {
-      const float q = child.has_results() ? child.q(fork.mix) : unvisited;
+      const float q = child.has_results() ? fork.utility.of(child, parent) : unvisited;
       const float n = 1 + static_cast<float>(child.visits) + fork.lost(child);
       return fork.with_virtual_loss(q, child) + exploration * child.prior / n;
     };

@@ -9,6 +9,9 @@ namespace {
 constexpr float kPassFloor = 1e-3F;  // The least prior of a pass.
 // A pass that would end the game is always worth a look, because its result is exact.
 constexpr float kFloorAfterPass = 0.05F;
+// A lost ladder ends far beyond a search's sight, and every step of it looks forced. Such a move
+// loses so much of its logit, which leaves it to be found only where nothing else will do.
+constexpr float kFutility = 14;
 constexpr float kNever = -1e4F;
 constexpr int kWellVisited = 32;
 
@@ -101,7 +104,7 @@ bool Tree::descend(Descent& descent) {
 Node* Tree::select_child(Node& parent) {
   const bool is_root = &parent == root_.get();
   if (is_root && gumbel_) return gumbel_->next();
-  const Fork fork{parent, settings_.mix, settings_.n_vl, is_root || bytes_ < settings_.max_bytes};
+  const Fork fork{parent, utility(), settings_.n_vl, is_root || bytes_ < settings_.max_bytes};
   Node* child =
       std::visit([&](const auto& rule) { return rule.select(fork); }, settings_.selection);
   if (child != nullptr) return child;
@@ -113,14 +116,15 @@ Node* Tree::select_child(Node& parent) {
 void Tree::start_exploring() {
   if (plan_.noise > 0) add_dirichlet_noise(*root_, plan_.noise, random_);
   if (plan_.gumbel_moves > 0) {
-    gumbel_.emplace(*root_, plan_.visits, plan_.gumbel_moves, plan_.gumbel_scale, settings_.mix,
+    gumbel_.emplace(*root_, plan_.visits, plan_.gumbel_moves, plan_.gumbel_scale, utility(),
                     random_);
   }
   plan_ = {.visits = plan_.visits};
 }
 
-void Tree::expand(const Descent& descent, const Position& leaf, const Points& moves) {
+void Tree::expand(Descent& descent, const Position& leaf, const Points& moves) {
   Node grown;
+  descent.futile = settings_.ladders ? futile_ladder_moves(leaf) : LadderMoves();
   grown.untried.reserve(moves.size() + 1);
   const bool is_usable = !settings_.network_priors || settings_.uses_rollouts();
   if (is_usable && tree_policy_) {
@@ -135,7 +139,7 @@ void Tree::expand(const Descent& descent, const Position& leaf, const Points& mo
     for (const Point move : moves) grown.untried.push_back({jitter.uniform() * 1e-3F, move});
   }
   grown.untried.push_back({kNever, kPass});
-  if (is_usable) normalise_priors(grown, leaf.passes() > 0);
+  if (is_usable) normalise_priors(grown, leaf.passes() > 0, descent.futile);
   if (settings_.uses_amaf()) grown.open_all();
 
   const std::scoped_lock guard(lock_);
@@ -152,12 +156,16 @@ void Tree::set_priors(const Descent& descent, std::span<const float> logits, int
   node.each_prior([&](Point move, float& prior) {
     prior = logits[slot_of(move, position_.size(), symmetry)] / settings_.beta;
   });
-  normalise_priors(node, node.move == kPass);
+  normalise_priors(node, node.move == kPass, descent.futile);
   node.growth = Growth::kExpanded;
 }
 
 // Turns logits into probabilities.
-void Tree::normalise_priors(Node& node, bool after_pass) const {
+void Tree::normalise_priors(Node& node, bool after_pass, const LadderMoves& futile) const {
+  if (!futile.empty()) {
+    node.each_prior(
+        [&](Point move, float& logit) { logit -= futile.contains(move) ? kFutility : 0; });
+  }
   float largest = -std::numeric_limits<float>::infinity();
   node.each_prior([&](Point, float& logit) { largest = std::max(largest, logit); });
   float total = 0;
@@ -169,20 +177,25 @@ void Tree::normalise_priors(Node& node, bool after_pass) const {
   node.put_likeliest_last();
 }
 
-void Tree::back_up_value(const Descent& descent, float result) {
+void Tree::back_up_value(const Descent& descent, float result, float lead) {
   const std::scoped_lock guard(lock_);
   along(descent, result, [&](Node& node, float own) {
     node.value.add(own);
     node.visits += !settings_.uses_rollouts();
   });
+  if (std::isfinite(lead))
+    along(descent, lead, [](Node& node, float own) { node.foreseen.add(own); });
 }
 
-void Tree::back_up_rollout(const Descent& descent, float result, const FirstPlays* first_plays) {
+void Tree::back_up_rollout(const Descent& descent, float result, float lead,
+                           const FirstPlays* first_plays) {
   const std::scoped_lock guard(lock_);
   along(descent, result, [](Node& node, float own) {
     node.rollout.add(own);
     ++node.visits;
   });
+  if (std::isfinite(lead))
+    along(descent, lead, [](Node& node, float own) { node.played_out.add(own); });
   if (settings_.uses_amaf() && first_plays != nullptr) update_amaf(descent, result, *first_plays);
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "features/ladder.hpp"
 #include "rollouts/rollout.hpp"
 #include "search/exploration.hpp"
 #include "search/settings.hpp"
@@ -20,7 +21,8 @@ struct Descent {
   bool claimed = false;  // Whether this descent is the one to expand its leaf.
   bool wants_value = false;
   std::uint64_t seed = 0;
-  int favourite = 0;  // The depth of its last move that has most of a well-visited node's visits.
+  LadderMoves futile;  // At its leaf.
+  int favourite = 0;   // The depth of its last move that has most of a well-visited node's visits.
 };
 
 // What the next search should do.
@@ -37,6 +39,7 @@ struct MoveReport {
   float prior;
   float q;
   float error;  // The standard error of q.
+  std::optional<float> lead;
   std::vector<int> line;
 };
 
@@ -46,6 +49,7 @@ struct RootReport {
   float q;
   std::optional<float> value;
   std::optional<float> rollout;
+  std::optional<float> lead;
   std::vector<MoveReport> moves;  // The visited ones: the move to play, and then by visits.
 };
 
@@ -78,12 +82,14 @@ class Tree {
   // False when the plan is used up, or the descent met a leaf that is waiting for the network.
   bool descend(Descent& descent);
   // Gives a claimed leaf its moves, with the tree policy's priors where they will be of use.
-  void expand(const Descent& descent, const Position& leaf, const Points& moves);
+  void expand(Descent& descent, const Position& leaf, const Points& moves);
   // Gives a claimed leaf the network's priors. Pass is the last logit.
   void set_priors(const Descent& descent, std::span<const float> logits, int symmetry);
-  // Results are Black's. A visit is counted with the rollout, or without rollouts with the value.
-  void back_up_value(const Descent& descent, float result);
-  void back_up_rollout(const Descent& descent, float result, const FirstPlays* first_plays);
+  // Results and leads are Black's, and a lead may be NaN for none. A visit is counted with the
+  // rollout, or without rollouts with the value.
+  void back_up_value(const Descent& descent, float result, float lead);
+  void back_up_rollout(const Descent& descent, float result, float lead,
+                       const FirstPlays* first_plays);
   // Ends a descent, and lifts its virtual loss.
   void release(const Descent& descent);
   // The same for one that will get no answer. Its leaf can be claimed again.
@@ -99,10 +105,11 @@ class Tree {
   std::vector<float> policy_target() const;
 
  private:
+  Utility utility() const { return settings_.utility(position_.size()); }
   Node* select_child(Node& parent);
   void start_exploring();
   void lift_bar();
-  void normalise_priors(Node& node, bool after_pass) const;
+  void normalise_priors(Node& node, bool after_pass, const LadderMoves& futile) const;
   void update_amaf(const Descent& descent, float result, FirstPlays first_plays);
   void require_idle() const;
 

@@ -15,6 +15,10 @@ void credit(Node& parent, const Node& child, int weight) {
     (parent.*tally).sum -= weight * (child.*tally).sum;
     (parent.*tally).squares += static_cast<float>(weight) * (child.*tally).squares;
   }
+  for (const auto leads : {&Node::foreseen, &Node::played_out}) {
+    (parent.*leads).count += weight * (child.*leads).count;
+    (parent.*leads).sum -= static_cast<float>(weight) * (child.*leads).sum;
+  }
 }
 
 template <typename T, typename Stays>

@@ -18,12 +18,12 @@ float standard_error(const Node& node, float mix) {
 
 // The move to play: by the lower confidence bound, or without `lcb` the most visited.
 // A move that proves better late in a search has no time to catch up in visits.
-const Node* choose(const Node& root, const SearchSettings& settings) {
-  const float mix = settings.mix;
+const Node* choose(const Node& root, Utility utility, float lcb) {
+  const float mix = utility.mix;
   const Node* most = root.most_visited(mix);
-  if (most == nullptr || most->visits == 0 || settings.lcb == 0) return most;
+  if (most == nullptr || most->visits == 0 || lcb == 0) return most;
   const auto bound = [&](const Node& node) {
-    return node.q(mix) - settings.lcb * standard_error(node, mix);
+    return utility.of(node, root) - lcb * standard_error(node, mix);
   };
   const Node* best = most;
   for (const auto& child : root.children) {
@@ -52,7 +52,8 @@ RootReport Tree::report(int line_length) const {
     return tally.count > 0 ? std::optional(-tally.mean()) : std::nullopt;
   };
   const float mix = settings_.mix;
-  RootReport report{root_->visits, -root_->q(mix), own(root_->value), own(root_->rollout), {}};
+  RootReport report{root_->visits, -root_->q(mix), own(root_->value), own(root_->rollout), {}, {}};
+  if (const auto lead = root_->lead()) report.lead = -*lead;
   for (const auto& child : root_->children) {
     if (child->visits == 0) continue;
     std::vector<int> line;
@@ -62,11 +63,12 @@ RootReport Tree::report(int line_length) const {
       line.push_back(index_of(node->move, position_.size()));
     }
     report.moves.push_back({index_of(child->move, position_.size()), child->visits, child->prior,
-                            child->q(mix), standard_error(*child, mix), std::move(line)});
+                            child->q(mix), standard_error(*child, mix), child->lead(),
+                            std::move(line)});
   }
   std::ranges::stable_sort(report.moves, std::greater{},
                            [](const MoveReport& move) { return std::pair(move.visits, move.q); });
-  if (const Node* chosen = choose(*root_, settings_)) {
+  if (const Node* chosen = choose(*root_, utility(), settings_.lcb)) {
     const int first = index_of(chosen->move, position_.size());
     std::ranges::stable_partition(report.moves,
                                   [&](const MoveReport& move) { return move.move == first; });
@@ -77,7 +79,7 @@ RootReport Tree::report(int line_length) const {
 Point Tree::best_move() const {
   const std::scoped_lock guard(lock_);
   if (gumbel_) return gumbel_->best_move();
-  if (const Node* best = choose(*root_, settings_)) return best->move;
+  if (const Node* best = choose(*root_, utility(), settings_.lcb)) return best->move;
   return root_->untried.empty() ? kPass : root_->untried.back().move;
 }
 

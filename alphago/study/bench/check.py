@@ -26,6 +26,7 @@ from alphago.search.games_in_step import play_in_step, policy_games, table_of
 from alphago.search.mcts import run_search
 from alphago.search.searcher import Searcher
 from alphago.selfplay.search import Champion, play_games
+from alphago.selfplay.starts import Starter
 from alphago.study.bench.stepping import policy_trainer
 from alphago.study.bench.table import aligned
 from alphago.train.optimizers import learning_rate, make_optimizers
@@ -101,11 +102,13 @@ def _timed(work: Callable[[], Any]) -> tuple[Any, float]:
 
 
 def _difference(tried: Evaluation, reference: Evaluation) -> float:
-    """The largest error in a move's probability, a value or an owner."""
+    """The largest error in a move's probability, a value or an owner, or in a lead of 50 points."""
 
     def probabilities(answer: Evaluation) -> np.ndarray[Any, Any]:
         moves = torch.tensor(answer.logits).softmax(1).numpy()
-        return np.column_stack([moves, answer.values / 2, np.tanh(answer.ownership) / 2])
+        return np.column_stack(
+            [moves, answer.values / 2, answer.leads / 50, np.tanh(answer.ownership) / 2]
+        )
 
     return float(np.abs(probabilities(tried) - probabilities(reference)).max())
 
@@ -196,8 +199,13 @@ class _Trial:
         """In the processes that a job would use. Where Q has no weight, the target is P."""
         zero = self.config.zero.model_copy(update={"visits": 8, "gumbel_scale": 1e-6, "resign": -1})
         config = self.config.model_copy(update={"zero": zero})
-        champion = Champion(config, Searcher.in_run(config, self.weights), 0)
         with open_pool(max(len(gpus_for(config.device)), 1), None, config.device) as pool:
+            champion = Champion(
+                config,
+                Searcher.in_run(config, self.weights),
+                0,
+                pool.share(Starter(SIZE, KOMI, zero)),
+            )
             tasks = [champion] * max(pool.gpus, 1)
             list(pool.map(_search_games, tasks))
             results, seconds = _timed(

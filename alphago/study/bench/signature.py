@@ -23,7 +23,7 @@ class FixedEvaluator(Evaluator):
         words = planes.reshape(len(planes), -1)
         points = _scrambled(np.add(words, np.arange(words.shape[1], dtype=np.uint64)))
         logits = np.pad(4 * points, ((0, 0), (0, 1)), constant_values=-8)
-        return Evaluation(logits, np.divide(_scrambled(words.sum(1)), 2), points)
+        return Evaluation(logits, np.divide(_scrambled(words.sum(1)), 2), points, komi)
 
 
 def signature() -> str:
@@ -34,7 +34,16 @@ def signature() -> str:
     keys = np.unique(pattern_keys([position]))[1:]
     patterns = PatternPolicy(keys, _scrambled(keys))
     options = SearchOptions(
-        c_puct=2, mix=0.5, n_vl=3, n_thr=1, beta=1, fpu=0.25, replies=0.5, lcb=0
+        c_puct=2,
+        mix=0.5,
+        n_vl=3,
+        n_thr=1,
+        beta=1,
+        fpu=0.25,
+        replies=0.5,
+        lcb=0,
+        score_utility=0,
+        ladders=False,
     )
     tree = new_tree(position, options, patterns, RolloutPolicy(patterns), seed=1)
     visits = []
