@@ -41,7 +41,9 @@ class Job:
     minutes: float
     chunk: int
     slots: int = 1
-    """How many of its games a task plays at once. A GPU's chunks are never too small for that."""
+    """How many of its games a task plays at once."""
+    games_a_slot: int = 2
+    """The fewest in a GPU's chunk, whose last games leave its batches part empty."""
 
     def run(
         self,
@@ -114,7 +116,8 @@ class Job:
         size = min(self.chunk, seconds / entries.pace if entries.pace else _FIRST_CHUNK)
         fair_share = (self.games - (first if pool.gpus else entries.held)) / pool.workers
         if pool.gpus:
-            return math.ceil(min(max(size, 2 * self.slots), max(fair_share, _FEWEST_ON_A_GPU)))
+            size = max(size, self.games_a_slot * self.slots)
+            return math.ceil(min(size, max(fair_share, _FEWEST_ON_A_GPU)))
         return max(math.ceil(min(size, max(fair_share, size / 4))), 1)
 
 

@@ -123,7 +123,7 @@ def kept_plies(u: int, length: int, most: int, random: np.random.Generator) -> N
 def play_on(pool: Pool, recipe: Recipe, folder: Path, games: int, minutes: float = 0) -> int:
     """Fill a folder, and return how many games it holds."""
     slots = pool.slots(ON_A_CPU, recipe.config.gpu_batch)
-    job = Job(folder, "selfplay", games, minutes, LARGEST_CHUNK, slots)
+    job = Job(folder, "selfplay", games, minutes, LARGEST_CHUNK, slots, games_a_slot=4)
     return job.run(pool, play_games, lambda: recipe)
 
 

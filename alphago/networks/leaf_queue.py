@@ -39,7 +39,7 @@ class LeafQueue:
         self._waiting: dict[Evaluator, deque[_Question]] = {}
         self._feeders: set[int] = set()
         self._asking: set[int] = set()
-        self.batches = self.leaves = 0
+        self.batches = self.leaves = self._under_way = 0
         for _ in range(BATCHES_UNDER_WAY):
             Thread(target=self._serve, name="leaf queue", daemon=True).start()
 
@@ -75,6 +75,8 @@ class LeafQueue:
         rows = {n: sum(len(q.komi) - q.taken for q in each) for n, each in self._waiting.items()}
         if full := [network for network in rows if rows[network] >= network.batch]:
             return full[0]
+        if self._feeders and self._under_way:  # Its askers will be back to fill the next.
+            return None
         cores_idle = 4 * len(self._feeders - self._asking) < max(len(self._feeders), 1)
         return max(rows, key=rows.__getitem__) if rows and cores_idle else None
 
@@ -93,6 +95,7 @@ class LeafQueue:
             if questions:
                 self._waiting[network] = questions  # Behind the other networks.
             self.batches, self.leaves = self.batches + 1, self.leaves + network.batch - room
+            self._under_way += 1
             self._changed.notify()
         return network, taken
 
@@ -113,6 +116,7 @@ class LeafQueue:
                 if question.answered == len(question.komi):
                     self._asking.discard(question.asker)
                     question.done.set()
+            self._under_way -= 1
 
 
 @cache

@@ -29,6 +29,7 @@ from alphago.selfplay import search, value
 from alphago.study.bench.playing import Workload, per_second
 from alphago.study.bench.table import Measurement, Rounds
 from alphago.train.opponents import OpponentPool
+from alphago.train.task import Share
 from alphago.workers.launch import open_pool
 from alphago.workers.local import Background, Seat
 from alphago.workers.pool import BATCHES_IN_PLAY, TASKS_A_CORE, Pool
@@ -50,10 +51,10 @@ def batch_fill(workload: Workload, rounds: Rounds) -> list[Measurement]:
             pool, Run(path, config), games // 2 + 1
         ),
         "value self-play": lambda pool, path: value.play_on(
-            pool, value.Recipe(config, one, other), path, 2 * games
+            pool, value.Recipe(config, one, other), path, 4 * games
         ),
-        "REINFORCE": lambda pool, path: OpponentPool(config, path, pool, other).play_origin(
-            one, is_final=False
+        "REINFORCE": lambda pool, path: OpponentPool(config, path, pool, other).play_pool(
+            one, 0, Share()
         ),
     }
     rows = []
