@@ -12,7 +12,7 @@ import tomli_w
 
 from alphago.errors import AlphaGoError
 from alphago.run.config import Config
-from alphago.run.config_files import find_config, overlay, read_assignments, read_toml, shipped
+from alphago.run.config_files import find_config, overlay, read_assignments, read_toml
 from alphago.run.files import (
     check_version,
     exclusively,
@@ -29,8 +29,6 @@ CONFIG = "config.toml"
 DEFAULT_CONFIG = "9x9"
 _OVERRIDES = "overrides.json"
 _RECORD = "stage.json"
-_NEW_RECIPE = {"reinforce": "reinforce.critic", "selfplay": "selfplay.odd_starts"}
-"""The stages whose presets differ from release 95fff96's, each with a key that it did not have."""
 
 
 @dataclass(frozen=True)
@@ -55,12 +53,11 @@ class Run:
             raise AlphaGoError(f"{path} is a file, and a run is a folder")
         exists = (path / CONFIG).exists()
         file = path / CONFIG if exists and not config else find_config(config or DEFAULT_CONFIG)
-        values = _without_version(file)
+        values = read_toml(file)
+        check_version(file, values.pop("version", VERSION), VERSION)
         overrides = read_json(path / _OVERRIDES, VERSION) if (path / _OVERRIDES).exists() else {}
         values = overlay({}, values)
         parse(Config, values, str(file))
-        if exists and config and file.parent == shipped("configs") and file.stem == config:
-            values |= _begun_by_the_old_recipe(path)
         changes = read_assignments(settings)
         values = overlay(values | overlay(overrides, {}) if config else values, changes)
         run = cls(path, parse(Config, values, "--set"), overlay(overrides, changes))
@@ -157,21 +154,3 @@ class Run:
                         f"{self.folder(stage)} was made with it. Use a new run, or delete that "
                         "folder to make it again."
                     )
-
-
-def _begun_by_the_old_recipe(path: Path) -> dict[str, Any]:
-    """The run's own settings for such stages, so that the preset that made it still opens it."""
-    records = {stage: path / stage / _RECORD for stage in _NEW_RECIPE}
-    begun = [
-        stage
-        for stage, record in records.items()
-        if record.exists() and _NEW_RECIPE[stage] not in read_json(record, VERSION)["settings"]
-    ]
-    stored = parse(Config, overlay({}, _without_version(path / CONFIG)), str(path / CONFIG))
-    return flatten(stored.model_dump(include=set(begun)))
-
-
-def _without_version(file: Path) -> dict[str, Any]:
-    values = read_toml(file)
-    check_version(file, values.pop("version", VERSION), VERSION)
-    return values

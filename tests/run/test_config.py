@@ -105,14 +105,3 @@ def test_any_setting_is_taken_or_refused_in_words(tmp_path_factory, key, value):
             Run.open(tmp_path_factory.getbasetemp() / "none", "demo", [f"{key}={value}"]).config,
             Config,
         )
-
-
-def test_a_preset_still_opens_a_run_that_began_with_its_earlier_recipe(tmp_path):
-    old = Run.open(tmp_path, "9x9", ["reinforce.baseline=none", "reinforce.rate=0.0002"])
-    old.begin("reinforce")
-    (tmp_path / "overrides.json").unlink()
-    with pytest.raises(AlphaGoError, match="cannot change"):
-        Run.open(tmp_path, "9x9")
-    record = tmp_path / "reinforce/stage.json"
-    record.write_text(record.read_text().replace("reinforce.critic", "unknown"))
-    assert Run.open(tmp_path, "9x9").config == old.config
