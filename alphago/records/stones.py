@@ -81,7 +81,7 @@ def _move_letters(name: str, value: bytes, number: int) -> bytes:
 def _to_rows(letters: bytes, size: int) -> NDArray[np.int16]:
     if len(letters) > 3 * MAX_MOVES:
         raise Refusal(Reason.LIMIT, f"the game has too many moves: the limit is {MAX_MOVES:,}")
-    if not re.fullmatch(rb"(?:[BW][a-z][a-z])*+", letters):
+    if not re.fullmatch(rb"(?:[BW][a-z][a-z])*", letters):
         raise Refusal(Reason.MALFORMED, f"{PLAIN_MOVES} is not a property of SGF")
     colours, columns, rows = np.frombuffer(letters, np.uint8).astype(np.int16).reshape(-1, 3).T
     passes = (columns == _PASS_LETTERS[0]) & (rows == _PASS_LETTERS[1])

@@ -26,19 +26,23 @@ Node = dict[str, list[bytes]]
 PLAIN_MOVES = "PLAINMOVES"
 """A property that stands for a run of nodes with a move each and nothing else, as in `BpdWdd`."""
 
-_VALUE = rb"\[(?:[^\\\]]++|\\.)*+\]"
-_START = re.compile(rb"\((?:(?:\s*+;)++\s*+[A-Za-z]{1,64}+\s*+|\s*+(?:GM|FF|CA|SZ))\[")
+# In Debian 12's Python, 3.11.2, a possessive group keeps what a failed last repeat had matched,
+# unless it ends in a branch. `(?!)` is one that never matches.
+_VALUE = rb"\[(?:[^\\\]]++|\\.|(?!))*+\]"
+_START = re.compile(rb"\((?:(?:\s*+;|(?!))++\s*+[A-Za-z]{1,64}+\s*+|\s*+(?:GM|FF|CA|SZ))\[")
 _ROOT = re.compile(rb"\(\s*+;\s*+(?:GM|FF|CA|SZ|AP|EV|GN|PB|PW)\[")
-_PARENTHESIS = re.compile(rb"(?:[^()\[]++|%s)*+([()])" % _VALUE, re.DOTALL)
+_PARENTHESIS = re.compile(rb"(?:[^()\[]++|%s|(?!))*+([()])" % _VALUE, re.DOTALL)
 _MOVE = re.compile(rb";\s*+[BW]\[[a-t]{0,2}\]")
 _WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype|html|head|body|\?xml|!--|script)", re.I)
 _TO_SIMPLIFY = re.compile(
-    rb"(?P<moves>(?:;[BW]\[[a-t]{2}\]\s*+(?=[;()]))++)"
+    rb"(?P<moves>(?:;[BW]\[[a-t]{2}\]\s*+(?=[;()])|(?!))++)"
     rb"|(?<!\w)(?:(?P<lower_case>[a-z]{1,2})|(?P<private>[A-Za-z]++[0-9_]\w*+))(?=\[)"
     rb"|(?P<space>\xc2\xa0|\xe3\x80\x80|\xe2\x80\x8b|\xef\xbb\xbf)|" + _VALUE,
     re.DOTALL,
 )
-_VALUE_WITH_BRACKETS = re.compile(rb"\[((?:[^\\\[\]]++|\\.|\[[^\\\[\]]*+\])*+)\]|\\.", re.DOTALL)
+_VALUE_WITH_BRACKETS = re.compile(
+    rb"\[((?:[^\\\[\]]++|\\.|\[[^\\\[\]]*+\]|(?!))*+)\]|\\.", re.DOTALL
+)
 
 
 class GameText(NamedTuple):

@@ -121,6 +121,7 @@ class ClusterPool(Pool):
 
     def map(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[tuple[T, R]]:
         running: dict[Any, tuple[T, int, _Seat]] = {}
+        actors: dict[Any, Any] = {}
         again: list[tuple[T, int]] = []
         waiting = ((task, 1) for task in tasks)
 
@@ -131,7 +132,8 @@ class ClusterPool(Pool):
                 if not (work := again.pop() if again else next(waiting, None)):
                     return False
                 seat = min(free, key=lambda seat: loads[seat] / seat.tasks)
-                running[self._submit(seat, function, work[0])] = *work, seat
+                call = self._submit(seat, function, work[0])
+                running[call], actors[call] = (*work, seat), seat.actor
                 loads[seat] += 1
             return True
 
@@ -141,12 +143,14 @@ class ClusterPool(Pool):
                     time.sleep(_SECONDS_BETWEEN_COUNTS)
                     continue
                 for call in ray.wait(list(running), timeout=_SECONDS_BETWEEN_COUNTS)[0]:
-                    task, attempt, seat = running.pop(call)
+                    (task, attempt, seat), actor = running.pop(call), actors.pop(call)
                     try:
                         with explaining_failure():
                             outcome = ray.get(call)
                     except ray.exceptions.RayError as error:
                         self._counted = -math.inf
+                        if actor is seat.actor:  # One that Ray restarts refuses tasks meanwhile.
+                            seat.actor = None
                         again.append((task, _next_attempt(attempt, error, seat in self._seats())))
                         continue
                     result = result_of(outcome)
@@ -206,7 +210,7 @@ class GpuProcess:
         return _perform(version, call, shared)
 
 
-_GPU_PROCESS: Any = ray.remote(num_cpus=0, max_restarts=-1)(GpuProcess)
+_GPU_PROCESS: Any = ray.remote(num_cpus=0)(GpuProcess)
 
 
 @contextmanager
