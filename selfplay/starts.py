@@ -73,10 +73,8 @@ class Starter:
         """Half of them give White some or all of the stones' worth, so that either side may win."""
         stones = int(random.integers(2, most_fixed_stones(self.size) + 1))
         compensation = round(random.integers(2) * random.uniform(0, POINTS_A_STONE * stones))
-        position, points = (
-            Position(self.size, 0.5 + stones + compensation),
-            handicap_points(self.size, stones),
-        )
+        position = Position(self.size, 0.5 + stones + compensation)
+        points = handicap_points(self.size, stones)
         for point in points:
             position.place(point, 1)
         position.to_play = -1
@@ -100,11 +98,7 @@ def _with_blunders(start: Start, random: np.random.Generator) -> Start:
         moves = start.position.sensible_moves()
         if start.moves and random.random() < 0.7:
             last = int(unpack(start.actions[-1:])[1][0])
-            moves = (
-                moves[[_distance(move, last, start) <= NEARBY for move in moves]]
-                if len(moves)
-                else moves
-            )
+            moves = moves[[_distance(move, last, start) <= NEARBY for move in moves]]
         start = start.after(int(random.choice(moves))) if len(moves) else start
     return start
 

@@ -38,6 +38,11 @@ def learners_colour(numbers: NDArray[Any]) -> NDArray[np.int64]:
     return np.where(numbers % 2, -1, 1)
 
 
+def _turns(numbers: NDArray[Any], size: int) -> NDArray[np.int8]:
+    """[G, longest_game] 0 where the learner moves, and 1 where its opponent does."""
+    return np.asarray((numbers[:, None] + np.arange(longest_game(size))) % 2, np.int8)
+
+
 def pool_at(step: int, every: int) -> range:
     """The steps whose policies are in the pool. When it is full, every other one leaves."""
     while step // every >= LARGEST_POOL:
@@ -78,7 +83,7 @@ def play_pairing(pairing: Pairing) -> Played:
     """Play the games of these numbers, both sides sampling."""
     sides = [pairing.learner.get(), pairing.opponent.get()]
     config, numbers = sides[0].config, np.array(pairing.numbers)
-    turns = ((numbers[:, None] + np.arange(longest_game(config.size))) % 2).astype(np.int8)
+    turns = _turns(numbers, config.size)
     randoms = [np.random.default_rng([config.seed, 2, number]) for number in pairing.numbers]
     played = policy_games(config.size, config.komi, turns, randoms)
     play_in_step(played, [side.evaluator for side in sides], pairing.slots)
@@ -100,7 +105,7 @@ def play_pairing(pairing: Pairing) -> Played:
     kept_positions, settings, advantages = Positions(games), config.reinforce, []
     for place, indices in enumerate(np.split(np.arange(len(rows)), np.cumsum(kept)[:-1])):
         if settings.baseline == "learned":
-            colour = int(learners_colour(numbers)[place])
+            colour = int(learners_colour(numbers[place]))
             advantages.append(learned(played[place], colour, settings)[plies[indices]])
         elif len(indices):
             seed = int(randoms[place].integers(2**63))
@@ -114,19 +119,19 @@ def play_pairing(pairing: Pairing) -> Played:
 def play_greedily(pairing: Pairing) -> NDArray[np.float32]:
     """The learner's results. Each two games share an opening, which the opponent samples."""
     sides = [pairing.learner.get(), pairing.opponent.get()]
-    config, played = sides[0].config, []
+    config, numbers = sides[0].config, np.array(pairing.numbers)
     starts = [Position(config.size, config.komi) for _ in pairing.numbers]
     randoms = [np.random.default_rng([config.seed, 2, number // 2]) for number in pairing.numbers]
     for _ in range(2 * (config.size // 4)):
         logits = evaluate_positions(sides[1].evaluator, starts).logits[:, :-1]
         for start, row, random in zip(starts, logits, randoms, strict=True):
             start.play(int((row + random.gumbel(size=len(row))).argmax()), start.to_play)
-    for number, start, random in zip(pairing.numbers, starts, randoms, strict=True):
-        turns = ((number + np.arange(longest_game(config.size))) % 2).astype(np.int8)
-        played.append(PolicyGame(start, turns, int(random.integers(2**63)), is_greedy=True))
+    played = [
+        PolicyGame(start, turns, int(random.integers(2**63)), is_greedy=True)
+        for start, turns, random in zip(starts, _turns(numbers, config.size), randoms, strict=True)
+    ]
     play_in_step(played, [side.evaluator for side in sides], pairing.slots)
-    colours = learners_colour(np.array(pairing.numbers))
-    return np.asarray(table_of(played).result * colours, np.float32)
+    return np.asarray(table_of(played).result * learners_colour(numbers), np.float32)
 
 
 class OpponentPool:
