@@ -20,6 +20,7 @@ class Daydreamer(Thinker):
 
     def __init__(self):
         self.clocks = []
+        self.games = []
         self.budgets = []
         self.last_visits = 0
         self.searching = Event()
@@ -36,9 +37,10 @@ class Daydreamer(Thinker):
         self.searching.clear()
         return analysis
 
-    def choose(self, game, clock=None, *, visits=None, **watchers):
+    def choose(self, game, clock=None, *, visits=None, level=None, **watchers):
         self.clocks.append(clock)
-        self.budgets.append(visits)
+        self.games.append(game)
+        self.budgets.append(level)
         best = self.think(game, visits=20, **watchers).candidates[0]
         return Choice("pass" if position_of(game).passes else best.move, best.win_rate)
 
@@ -54,7 +56,9 @@ class Daydreamer(Thinker):
         priors = np.zeros((game.size, game.size), np.float32)
         priors.flat[points] = 0.25
         candidates = tuple(
-            Candidate(move, visits // 2 ** (i + 1), 0.25, 0.6 - 0.1 * i, 0.4, tuple(moves[i:]))
+            Candidate(
+                move, visits // 2 ** (i + 1), 0.25, 0.6 - 0.1 * i, 0.4, tuple(moves[i:]), 2 - 4 * i
+            )
             for i, move in enumerate(moves)
         )
-        return Analysis(visits, 0.6, 0.7, 0.5, candidates, priors)
+        return Analysis(visits, 0.6, 0.7, 0.5, candidates, priors, 2)

@@ -22,11 +22,14 @@ def read_splits(run: Run, stage: str) -> dict[Split, Positions]:
 
 
 def expert_positions(
-    run: Run, count: int, bootstrap: float, *, with_results: bool = True
+    run: Run, count: int, *, with_results: bool = True, komi_spread: float = 0
 ) -> list[Shuffled]:
     """A source of so many for each step of a stage that learns mainly from self-play, or none."""
     if not count:
         return []
     games = read_splits(run, "data")[Split.TRAIN].table
-    games = games if with_results else replace(games, result=np.full_like(games.result, np.nan))
-    return [Shuffled(Positions(games, run.config.komi), count, run.config.seed, 0, bootstrap)]
+    if with_results:  # A handicap game's result tells of the players, and not of the position.
+        games = games.where(games.setup == 0) if (games.setup == 0).any() else games
+    else:
+        games = replace(games, result=np.full_like(games.result, np.nan))
+    return [Shuffled(Positions(games, run.config.komi), count, run.config.seed, komi_spread)]

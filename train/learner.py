@@ -53,23 +53,12 @@ class Learner(Task):
 
     def forward(self, batch: Batch, heads: Collection[Head] = ()) -> Figures:
         outputs = self.model(batch["planes"], batch["komi"])
-        if "later_planes" in batch:
-            batch = batch | self._bootstrapped(batch)
         figures = {"loss": torch.zeros_like(batch["komi"][0])}
         for head in heads or self.heads:
             loss = head.loss(outputs, batch)
             figures["loss"] = figures["loss"] + self.heads[head] * loss
             figures |= head.measures(outputs, batch) | {head.name: loss}
         return figures
-
-    @torch.no_grad()
-    def _bootstrapped(self, batch: Batch) -> Batch:
-        """TD(λ): a target that the sample left open is the network's own, for a later position."""
-        later = self.model(batch["later_planes"], batch["later_komi"])
-        found: Batch = {}
-        for head in self.heads:
-            found |= head.bootstrap(later, batch["later_side"])
-        return {name: x.where(batch[name].isnan(), batch[name]) for name, x in found.items()}
 
     def figures_of(self, sample: Sample) -> Figures:
         return self.forward(self.on_device(arrays_of(sample, self._measured)), self._measured)
@@ -81,10 +70,6 @@ class Learner(Task):
 def arrays_of(sample: Sample, heads: Collection[Head]) -> Arrays:
     """The network's inputs, and the targets of these heads."""
     arrays: Arrays = dict(zip(("planes", "komi"), sample.inputs, strict=True))
-    if sample.ahead is not None:
-        arrays |= dict(
-            zip(("later_planes", "later_komi", "later_side"), sample.later(), strict=True)
-        )
     for head in heads:
         arrays |= head.targets(sample)
     return arrays

@@ -20,9 +20,7 @@ from alphago.train.loop import fit
 
 def learner(run: Run) -> Learner:
     settings, splits = run.config.policy, read_splits(run, "data")
-    experts = Shuffled(
-        splits[Split.TRAIN], settings.batch, run.config.seed, bootstrap=settings.bootstrap
-    )
+    experts = Shuffled(splits[Split.TRAIN], settings.batch, run.config.seed)
     weights = {Policy(): 1.0} | weights_in(settings)
     # An expert game's owners cost playouts, which is too much for a figure in a log.
     weights = {

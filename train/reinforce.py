@@ -14,7 +14,7 @@ from alphago.datasets.table import Split
 from alphago.errors import AlphaGoError
 from alphago.networks.backends import open_evaluator
 from alphago.networks.devices import resolve_device
-from alphago.networks.heads import Arrays, Batch, Figures, Ownership, Score, Value
+from alphago.networks.heads import Arrays, Batch, Drift, Figures, Head, Ownership, Score, Value
 from alphago.networks.network import NEVER, Network, Outputs, build_network
 from alphago.networks.planes import sensible
 from alphago.networks.starting import starting_weights, weights_to_train
@@ -50,9 +50,17 @@ class Reinforce(Task):
         self.config, self.opponents, self.value = run.config, opponents, None
         rows = 512 if resolve_device(run.config.device) == "cpu" else 8 * run.config.gpu_batch
         self.micro_batch = max(rows * 81 // run.config.size**2, 1)
-        critic = CRITIC if run.config.reinforce.baseline == "learned" else {}
-        self.critic = {head: x for head, x in critic.items() if head.output in network.outputs}
-        if run.config.reinforce.baseline == "value":
+        settings = run.config.reinforce
+        critic = CRITIC if settings.baseline == "learned" else {}
+        self.heads: dict[Head, float] = {
+            head: x * settings.critic
+            for head, x in critic.items()
+            if head.output in network.outputs
+        }
+        if settings.anchor:
+            start = open_evaluator(network.weights(), run.config.size, run.config)
+            self.heads[Drift(start)] = settings.anchor
+        if settings.baseline == "value":
             value = read_weights(run.weights("value"))
             self.value = open_evaluator(value, run.config.size, run.config)
 
@@ -62,7 +70,7 @@ class Reinforce(Task):
         sample = Positions(games).draw(np.arange(len(weights)), random)
         if self.value:
             advantages = sample.results() - self.value(*sample.inputs).values
-        arrays = arrays_of(sample, self.critic) | {
+        arrays = arrays_of(sample, self.heads) | {
             "allowed": sensible(sample.inputs[0]),
             "move": sample.moves(),
             "advantage": weights * advantages,
@@ -73,9 +81,9 @@ class Reinforce(Task):
     def forward(self, batch: Batch) -> Figures:
         outputs = self.model(batch["planes"], batch["komi"])
         figures = policy_gradient(outputs, batch)
-        for head, weight in self.critic.items():
+        for head, weight in self.heads.items():
             figures[head.name] = loss = head.loss(outputs, batch)
-            figures["loss"] = figures["loss"] + self.config.reinforce.critic * weight * loss
+            figures["loss"] = figures["loss"] + weight * loss
         return figures
 
     def measure(self, split: Split) -> dict[str, float]:

@@ -13,17 +13,13 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 
 from alphago.datasets.epochs import Shuffled
-from alphago.datasets.positions import Sample
 from alphago.datasets.table import Split
 from alphago.networks.backends import open_evaluator
-from alphago.networks.evaluator import Evaluator
-from alphago.networks.heads import Arrays, Batch, Head, Value, among
+from alphago.networks.heads import Batch, Drift, Value
 from alphago.networks.network import Outputs
 from alphago.networks.patterns import Patterns
-from alphago.networks.planes import legal
 from alphago.networks.starting import weights_to_train
 from alphago.networks.weights import read_description, read_weights
 from alphago.run.architectures import ARCHITECTURES
@@ -47,40 +43,19 @@ class SquaredError(Value):
         ).mean()
 
 
-class Drift(Head):
-    """The Kullback-Leibler divergence of the policy from a teacher's."""
-
-    name, output = "drift", "policy"
-
-    def __init__(self, teacher: Evaluator) -> None:
-        self._teacher = teacher
-
-    def targets(self, sample: Sample) -> Arrays:
-        return {"teacher": self._teacher(*sample.inputs).logits, "legal": legal(sample.inputs[0])}
-
-    def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
-        taught = among(batch["teacher"], batch["legal"]).softmax(1)
-        entropy = taught.xlogy(taught).sum(1).mean().neg()
-        return cross_entropy(among(outputs["policy"], batch["legal"]), taught) - entropy
-
-
 def learner(run: Run, start: Path | None) -> Learner:
     config, settings, splits = run.config, run.config.value, read_splits(run, "selfplay")
     has_policy = bool(start and settings.policy and read_description(start).has_policy)
     network = weights_to_train(run, "value", start, has_policy=has_policy, has_value=True)
     spread = settings.komi_spread if network.description.has_every_head else 0
-    sources = [
-        Shuffled(splits[Split.TRAIN], settings.batch, config.seed, spread, settings.bootstrap)
-    ]
+    sources = [Shuffled(splits[Split.TRAIN], settings.batch, config.seed, spread)]
     weights = {SquaredError(): 1.0} | weights_in(settings)
     measured = [head.name for head in weights]
     if start and has_policy:
         teacher = open_evaluator(read_weights(start), config.size, config)
         weights[Drift(teacher)] = settings.policy
         if run.summary("data"):
-            sources += expert_positions(
-                run, int(settings.experts * settings.batch), settings.bootstrap
-            )
+            sources += expert_positions(run, int(settings.experts * settings.batch))
     return Learner(network, sources, weights, splits, measured)
 
 

@@ -18,6 +18,7 @@ from alphago.datasets.index import Index
 from alphago.datasets.positions import Positions
 from alphago.datasets.table import GameTable
 from alphago.errors import AlphaGoError
+from alphago.networks.backends import open_evaluator
 from alphago.networks.heads import Batch, Policy, Value
 from alphago.networks.network import Outputs
 from alphago.networks.starting import first_generation
@@ -113,9 +114,11 @@ def train_generation(
     )
     path = generations.weights(parent.number)
     start = read_weights(path) if path.exists() else first_generation(run)
-    searches = Shuffled(
-        positions, settings.batch, run.config.seed + parent.number, bootstrap=settings.bootstrap
-    )
+    searches = Shuffled(positions, settings.batch, run.config.seed + parent.number)
+    if settings.expert_results:
+        judge = open_evaluator(start, run.config.size, run.config)
+        for source in experts:
+            source.positions.judge = lambda planes, komi: judge(planes, komi).ownership
     weights = {Policy(): 1.0, ValueOfSearches(): 1.0} | weights_in(settings)
     task = Learner(start, [searches, *experts], weights)
     trainer = Trainer(task, training, generations.folder / "learner", process, "zero")
@@ -146,7 +149,9 @@ def read_experts(run: Run) -> list[Shuffled]:
     """The expert positions of each step. Raises AlphaGoError if they need a dataset built."""
     settings = run.config.zero
     count = int(settings.experts * settings.batch)
-    return expert_positions(run, count, settings.bootstrap, with_results=settings.expert_results)
+    return expert_positions(
+        run, count, with_results=settings.expert_results, komi_spread=settings.expert_komi
+    )
 
 
 def window_places(games: int, seen: int, settings: ZeroConfig, seed: int) -> list[range]:

@@ -58,7 +58,10 @@ def recorded_openings(
     """The different positions after the first `moves`, or all, of each record of this size."""
     openings: dict[bytes, Game] = {}
     for record in read_records(paths):
-        if record.size == size and not (game := record.game(moves)).is_over:
+        if (
+            record.size == size
+            and not (game := record.game(moves, record.terms(rules="chinese"))).is_over
+        ):
             game.komi = komi
             openings.setdefault(_shape(game), game)
     if not openings:

@@ -46,6 +46,7 @@ def build_app() -> typer.Typer:
     app.command()(study.evaluate)
     app.command()(tournament.tournament)
     app.command()(gtp.gtp)
+    app.command()(gtp.analysis)
     app.command()(play.play)
     app.command()(analyze.analyze)
     app.command()(study.bench)

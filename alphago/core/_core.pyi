@@ -13,6 +13,8 @@ class Position:
 
     komi: float
     """All that White is given: komi and any compensation for a handicap."""
+    by_territory: bool
+    """Whether each stone that is played costs a point, in `score` and in what networks see."""
     to_play: int
     def __init__(self, size: int, komi: float = 0.0) -> None: ...
     def copy(self) -> Position: ...
@@ -37,7 +39,7 @@ class Position:
     def owners(self) -> NDArray[np.int8]:
         """[size, size]: who has each point by area, with every stone alive."""
     def score(self) -> float:
-        """Black's lead by area, with every stone alive."""
+        """Black's lead, with every stone alive."""
     def objection(self, point: int, colour: int) -> str | None:
         """Why the move is illegal, or None."""
     def sensible_moves(self) -> NDArray[np.int16]:
@@ -56,10 +58,18 @@ class Position:
 def longest_game(size: int) -> int:
     """The number of moves at which a game is cut off."""
 
+def ownership_by_playouts(position: Position, playouts: int, seed: int) -> NDArray[np.float32]:
+    """[size, size]: the mean owner at the end of playouts that need no weights."""
+
+def read_life_and_death(
+    position: Position, ownership: NDArray[np.float32], nodes: int
+) -> NDArray[np.float32]:
+    """`ownership`, corrected by Benson's algorithm and by so many nodes of exact reading."""
+
 def count_position(
-    position: Position, playouts: int, seed: int
-) -> tuple[NDArray[np.float32], NDArray[np.int8], NDArray[np.int8]]:
-    """Play the board out. Returns the `ownership`, `status` and `owners` of `go.scoring.Count`."""
+    position: Position, ownership: NDArray[np.float32]
+) -> tuple[NDArray[np.int8], NDArray[np.int8], NDArray[np.int8], NDArray[np.int8]]:
+    """The `status`, `owners`, `sealed` and `territory` of `counting/count.hpp`."""
 
 def replay(
     size: int,
@@ -179,6 +189,8 @@ class MoveReport:
     q: float
     error: float
     lead: float | None
+    value: float | None
+    rollout: float | None
     line: list[int]
 
 class RootReport:
@@ -213,13 +225,16 @@ class Tree:
 
         Their results are set aside, not lost. Pass stays if nothing else would.
         """
+    def avoid(self, colour: int, points: Sequence[int], depth: int) -> None:
+        """Keep a side from these moves in the first `depth`. Call it before the first visit."""
     def position(self) -> Position: ...
     @property
     def remaining(self) -> int:
         """The descents that are left of the plan."""
     @property
     def bytes(self) -> int: ...
-    def report(self, line_length: int = 0) -> RootReport: ...
+    def report(self, line_length: int = 0, path: Sequence[int] = ()) -> RootReport:
+        """Of the root, or of the node that the points of `path` lead to."""
     def best_move(self) -> int:
         """The move to play, by visits and `lcb`, or the Gumbel search's choice."""
     def priors(self) -> NDArray[np.float32]:

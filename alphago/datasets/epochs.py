@@ -12,20 +12,10 @@ class Shuffled:
     """Goes through positions epoch after epoch, each in a new order and under new symmetries.
 
     With `komi_spread`, half of the positions get another komi, and the result of that count.
-    With a `bootstrap` λ below 1, each looks n moves ahead with the chance (1 − λ) λⁿ⁻¹, so that on
-    average its targets are those of TD(λ).
     """
 
-    def __init__(
-        self,
-        positions: Positions,
-        batch: int,
-        seed: int,
-        komi_spread: float = 0,
-        bootstrap: float = 1,
-    ) -> None:
+    def __init__(self, positions: Positions, batch: int, seed: int, komi_spread: float = 0) -> None:
         self.positions, self._batch, self._seed, self._spread = positions, batch, seed, komi_spread
-        self._bootstrap = bootstrap
         self._order = lru_cache(maxsize=2)(self._shuffle)
 
     def draw(self, step: int) -> Sample:
@@ -34,8 +24,6 @@ class Shuffled:
         parts = [self._order(int(epoch))[places[epochs == epoch]] for epoch in np.unique(epochs)]
         random = np.random.default_rng([self._seed, 1, step])
         sample = self.positions.draw(np.concatenate(parts), random)
-        if self._bootstrap < 1:
-            sample = replace(sample, ahead=random.geometric(1 - self._bootstrap, self._batch))
         if not self._spread:
             return sample
         random = np.random.default_rng([self._seed, 5, step])

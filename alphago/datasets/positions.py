@@ -1,20 +1,23 @@
 """The positions of a table of games, replayed and encoded when they are drawn."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alphago.core import Position, RolloutPolicy, count_position, encode, play_out, replay
+from alphago.core import Position, RolloutPolicy, encode, ownership_by_playouts, play_out, replay
 from alphago.datasets.actions import unpack
+from alphago.datasets.endings import in_light_of_the_record
 from alphago.datasets.table import GameTable
 from alphago.go.symmetry import SYMMETRIES, images, sources
 from alphago.go.vertex import PASS
 
 Indices = NDArray[np.integer[Any]]
+Judge = Callable[[NDArray[np.uint64], NDArray[np.float32]], NDArray[np.float32]]
+"""From planes and komi to the logits of ownership."""
 
 PLAYOUTS = 6
 """How many playouts estimate who owns the points at the end of an expert's game."""
@@ -24,7 +27,8 @@ MOST_ESTIMATES_KEPT = 2**17
 class Positions:
     """Those that the table keeps, or else every one in which a stone was played.
 
-    `komi` stands in where a game's own is unknown.
+    `komi` stands in where a game's own is unknown. The ends of expert games are estimated by
+    playouts, or by the `judge` once there is one.
     """
 
     def __init__(self, table: GameTable, komi: float = 7.5) -> None:
@@ -41,6 +45,7 @@ class Positions:
             is_stone = (plies >= 0) & (unpack(table.actions)[1] != PASS)
             self.games = np.repeat(numbers, table.lengths)[is_stone]
             self.plies = plies[is_stone].astype(np.int32)
+        self.judge: Judge | None = None
         self._estimates: dict[int, NDArray[np.float16]] = {}
 
     def __len__(self) -> int:
@@ -67,6 +72,9 @@ class Positions:
         starts, setup = self.starts[games], table.setup[games]
         return replay(table.size, table.actions, starts, setup, plies, self.komi[games])
 
+    def last_positions(self, games: Indices) -> list[Position]:
+        return self.replay(games, self.table.lengths[games] - self.table.setup[games] - 1)
+
     def owners(self, games: Indices) -> NDArray[Any]:
         """[N, points] Who had each point at the end, from -1 for White to 1 for Black."""
         if self.table.owners is not None:
@@ -76,9 +84,8 @@ class Positions:
     def _estimated_owners(self, game: int) -> NDArray[np.float16]:
         if game in self._estimates:
             return self._estimates[game]
-        games = np.array([game])
-        (last,) = self.replay(games, self.table.lengths[games] - self.table.setup[games] - 1)
-        owners = count_position(last, PLAYOUTS, seed=0)[0].ravel().astype(np.float16)
+        (last,) = self.last_positions(np.array([game]))
+        owners = ownership_by_playouts(last, PLAYOUTS, seed=0).ravel().astype(np.float16)
         if len(self._estimates) < MOST_ESTIMATES_KEPT:
             self._estimates[game] = owners
         return owners
@@ -92,12 +99,10 @@ class Sample:
     indices: Indices
     symmetries: NDArray[np.uint8]
     komi_change: NDArray[np.float64] | None = None
-    """[N] Points for the mover. Only for games that were played out by policies blind to komi."""
-    ahead: Indices | None = None
-    """[N] How many moves later ownership and lead are taken. Short of the end they are NaN."""
+    """[N] Points for the mover. The result is then that of the count, as if play were the same."""
 
     def part(self, rows: slice) -> "Sample":
-        arrays = self.indices, self.symmetries, self.komi_change, self.ahead
+        arrays = self.indices, self.symmetries, self.komi_change
         parts: list[Any] = [None if array is None else array[rows] for array in arrays]
         return Sample(self.source, *parts)
 
@@ -116,19 +121,6 @@ class Sample:
         planes, komi = encode(self.positions, self.symmetries)
         return planes, komi if self.komi_change is None else (komi + self.komi_change).astype("f4")
 
-    def later(self) -> tuple[NDArray[np.uint64], NDArray[np.float32], NDArray[np.float32]]:
-        """The inputs `ahead` moves on, or at the last move, and [N] 1 where the same side moves."""
-        assert self.ahead is not None
-        plies = np.minimum(self.source.plies[self.indices] + self.ahead, self._last_plies)
-        positions = self.source.replay(self.games, plies.astype(np.int32))
-        side = (self.colours() * [position.to_play for position in positions]).astype(np.float32)
-        planes, komi = encode(positions, self.symmetries)
-        return (
-            planes,
-            komi if self.komi_change is None else (komi + side * self.komi_change).astype("f4"),
-            side,
-        )
-
     def colours(self) -> NDArray[np.int16]:
         """[N] The side to move, as the record has it."""
         return unpack(self.source.table.actions[self._places()])[0]
@@ -144,10 +136,8 @@ class Sample:
     def results(self) -> NDArray[np.float32]:
         """[N] z: 1 for a win, -1 for a loss and 0 for a draw. NaN if result or komi is unknown."""
         if self.komi_change is not None:
-            return np.asarray(np.sign(replace(self, ahead=None).leads()))
-        table = self.source.table
-        known = np.where(np.isnan(table.komi[self.games]), np.nan, table.result[self.games])
-        return (known * self.colours()).astype(np.float32)
+            return np.asarray(np.sign(self.leads()) + 0 * self._recorded(self.source.table.result))
+        return self._recorded(self.source.table.result)
 
     def rolled_out(
         self, policy: RolloutPolicy, rollouts: int, seed: int = 0
@@ -158,19 +148,15 @@ class Sample:
 
     def ownership(self) -> NDArray[np.float32]:
         """[N, points] 1 where the mover had the point at the end. In expert games, an estimate."""
-        owners = np.full((len(self.games), self.source.table.size**2), np.nan, np.float32)
-        if (is_counted := self._reach_the_end).any():
-            owners[is_counted] = self.source.owners(self.games[is_counted])
-        return self._turned(owners * self.colours()[:, None])
+        return self._ownership
 
     def leads(self) -> NDArray[np.float32]:
         """[N] The mover's points at the end: the recorded margin, or else a count of the owners."""
-        counted, margin = self.ownership().sum(1) + self.inputs[1], self.source.table.margin
-        if margin is None:
-            return np.asarray(counted)
-        recorded = margin[self.games] * self.colours()
-        is_known = self._reach_the_end & ~np.isnan(recorded + self.source.table.komi[self.games])
-        return np.asarray(np.where(is_known, recorded, counted))
+        margins, komi = self._recorded(self.source.table.margin), self.inputs[1]
+        on_the_board = margins + self.source.komi[self.games] * self.colours()
+        return np.asarray(
+            np.where(np.isnan(margins), self.ownership().sum(1), on_the_board) + komi, np.float32
+        )
 
     def policies(self) -> NDArray[np.float32]:
         """[N, points + 1] The search's policy, or where there was none the move that was played."""
@@ -185,15 +171,21 @@ class Sample:
         return self.results() if values is None else np.asarray(values[self.indices], np.float32)
 
     @cached_property
-    def _last_plies(self) -> NDArray[np.int32]:
-        table = self.source.table
-        return np.asarray(table.lengths[self.games] - table.setup[self.games] - 1)
+    def _ownership(self) -> NDArray[np.float32]:
+        source, colours = self.source, self.colours()
+        if source.judge is None:
+            return self._turned(source.owners(self.games) * colours[:, None])
+        last = source.last_positions(self.games)
+        sides = (colours * [position.to_play for position in last]).astype(np.float32)
+        logits = sides[:, None] * source.judge(*encode(last, self.symmetries))
+        recorded = (self._recorded(column) for column in (source.table.result, source.table.margin))
+        return in_light_of_the_record(logits, -source.komi[self.games] * colours, *recorded)
 
-    @cached_property
-    def _reach_the_end(self) -> NDArray[np.bool_]:
-        if self.ahead is None:
-            return np.ones(len(self.indices), np.bool_)
-        return np.asarray(self.source.plies[self.indices] + self.ahead > self._last_plies)
+    def _recorded(self, column: NDArray[np.float32] | None) -> NDArray[np.float32]:
+        """A game's result or margin, for the mover. It says nothing without the game's komi."""
+        figures = np.nan if column is None else column[self.games]
+        known = np.where(np.isnan(self.source.table.komi[self.games]), np.nan, figures)
+        return (known * self.colours()).astype(np.float32)
 
     def _moves_ahead(self, ahead: Indices) -> NDArray[np.intp]:
         table = self.source.table

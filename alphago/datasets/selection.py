@@ -100,6 +100,9 @@ class Selection:
             raise Refusal(Reason.SIZE, message)
         if (record.rows[record.setup_count :, 1] == PASS).all():
             raise Refusal(Reason.NO_MOVES, "no stone is played")
+        if record.edits and (after := min(record.edits)) < len(record.rows) - record.setup_count:
+            message = f"stones are added or removed after move {after}, in the middle of the game"
+            raise Refusal(Reason.SETUP, message)
         if (stones := _head_start(record)) > settings.max_handicap:
             raise Refusal(Reason.HANDICAP, f"{stones} stones, which is above data.max_handicap")
         if (least := parse_rank(settings.min_rank)) is not None:

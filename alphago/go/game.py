@@ -1,7 +1,8 @@
-"""A game of Go with its history. Area scoring, positional superko, no suicide."""
+"""A game of Go with its history. Positional superko, no suicide."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from alphago.core import Position
 from alphago.errors import AlphaGoError
 from alphago.go.drawing import as_svg, as_text
 from alphago.go.handicap import handicap_points
+from alphago.go.rules import Rules
 from alphago.go.vertex import MAX_SIZE, MIN_SIZE, PASS, Colour, to_point, to_vertex
 
 
@@ -40,14 +42,21 @@ class Game:
     """A board, the stones that were set up on it, and the moves since.
 
     Moves are given as vertices, such as "D4" or "pass", or as points. With `handicap`, Black's
-    stones go on the standard points, White moves first, and White is given a point for each.
+    stones go on the standard points, and White moves first.
+
+    `rules` decide the count, and what White is given for a handicap: "chinese" (a point a stone),
+    "aga" (one less), "new-zealand" and "tromp-taylor" count area, and "japanese" or "korean" count
+    territory and prisoners.
     """
 
-    def __init__(self, size: int = 19, komi: float = 7.5, handicap: int = 0) -> None:
+    def __init__(
+        self, size: int = 19, komi: float = 7.5, handicap: int = 0, rules: str = "chinese"
+    ) -> None:
         if not MIN_SIZE <= size <= MAX_SIZE:
             raise AlphaGoError(f"the board size must be from {MIN_SIZE} to {MAX_SIZE}, not {size}")
         self.size = size
-        self.handicap = 0
+        self._handicap, self._rules = 0, Rules.parse(rules)
+        self._earlier_prisoners = dict.fromkeys(Colour, 0)
         self.setup: list[Move] = []
         self.moves: list[Move] = []
         self._position = Position(size)
@@ -64,7 +73,26 @@ class Game:
         if not math.isfinite(komi) or abs(komi) > 1e6:
             raise AlphaGoError(f"the komi must be a number of points, not {komi}")
         self._komi = float(komi)
-        self._position.komi = komi + self.handicap
+        self._tell_the_count(self._position)
+
+    @property
+    def rules(self) -> Rules:
+        """A string, such as "japanese"."""
+        return self._rules
+
+    @rules.setter
+    def rules(self, rules: str) -> None:
+        self._rules = Rules.parse(rules)
+        self._tell_the_count(self._position)
+
+    @property
+    def handicap(self) -> int:
+        return self._handicap
+
+    @handicap.setter
+    def handicap(self, stones: int) -> None:
+        self._handicap = stones
+        self._tell_the_count(self._position)
 
     @property
     def to_play(self) -> Colour:
@@ -102,7 +130,6 @@ class Game:
         self.setup += stones
         if handicap:
             self.handicap, self.to_play = handicap, Colour.WHITE
-            position.komi = self.komi + handicap
 
     def play(self, move: str | int, colour: Colour | None = None, *, superko: bool = True) -> None:
         """Play for `colour`, by default the side to move. Raises IllegalMove with the reason.
@@ -137,7 +164,7 @@ class Game:
         return self._position.stones()
 
     def score(self) -> float:
-        """Black's lead by area after komi, with every stone on the board counted as alive."""
+        """Black's lead after komi, with every stone on the board counted as alive."""
         return self._position.score()
 
     def _point(self, place: str | int) -> int:
@@ -147,8 +174,15 @@ class Game:
             raise IllegalMove(f"point {place} is off the {self.size}×{self.size} board")
         return int(place)
 
+    def _tell_the_count(self, position: Position) -> None:
+        earlier = self._earlier_prisoners[Colour.BLACK] - self._earlier_prisoners[Colour.WHITE]
+        position.by_territory = self.rules.by_territory
+        position.komi = self.komi + self.rules.compensation(self.handicap)
+        position.komi -= earlier if position.by_territory else 0
+
     def _rebuild(self, to_play: Colour) -> None:
-        self._position = Position(self.size, self.komi + self.handicap)
+        self._position = Position(self.size)
+        self._tell_the_count(self._position)
         self._position.replay(to_rows(self.setup + self.moves), len(self.setup))
         self.to_play = to_play
 
@@ -170,14 +204,38 @@ class Game:
 
 
 def replayed(
-    size: int, komi: float, setup: Sequence[Move], moves: Sequence[Move], handicap: int = 0
+    size: int,
+    komi: float,
+    setup: Sequence[Move],
+    moves: Sequence[Move],
+    handicap: int = 0,
+    rules: str = "chinese",
 ) -> Game:
     """The game that a record holds, in which a position may repeat."""
-    game = Game(size, komi)
+    game = Game(size, komi, rules=rules)
     game.set_up(*([p for owner, p in setup if owner == side] for side in Colour), handicap=handicap)
     for colour, point in moves:
         game.play(point, colour, superko=False)
     return game
+
+
+def edited(game: Game, changes: Mapping[int, Colour | None]) -> Game:
+    """A game that starts from this one's stones, with some added or removed, and its prisoners."""
+    stones = {p: Colour(side) for p, side in enumerate(game.stones().ravel().tolist()) if side}
+    setup = [Move(side, point) for point, side in (stones | dict(changes)).items() if side]
+    after = replayed(game.size, game.komi, setup, [], game.handicap, game.rules)
+    after._earlier_prisoners, after.to_play = prisoners(game), game.to_play
+    after._tell_the_count(after._position)
+    return after
+
+
+def prisoners(game: Game) -> dict[Colour, int]:
+    """How many stones each side has captured."""
+    placed = Counter(colour for colour, point in game.setup + game.moves if point != PASS)
+    return {
+        side: earlier + placed[side.opponent] - int((game.stones() == side.opponent).sum())
+        for side, earlier in game._earlier_prisoners.items()
+    }
 
 
 def position_of(game: Game) -> Position:

@@ -4,8 +4,11 @@ A command takes the context and then the client's words. It returns its reply, o
 the reply is written bit by bit, and refuses by raising AlphaGoError.
 """
 
+import json
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -13,13 +16,17 @@ from alphago.errors import AlphaGoError
 from alphago.go import scoring
 from alphago.go.game import Game, IllegalMove
 from alphago.go.handicap import most_fixed_stones
+from alphago.go.rules import Rules
 from alphago.go.vertex import PASS, Colour, to_point, to_vertex
+from alphago.gtp.analyzing import katago_line, leela_line, read_options
 from alphago.gtp.clocks import byo_yomi, canadian
 from alphago.gtp.engine import Engine
 from alphago.gtp.handicap import free_handicap_points
+from alphago.gtp.katago import describe_rules, read_rules
 from alphago.gtp.log import log
-from alphago.gtp.protocol import SYNTAX_ERROR, format_analysis, integer, number
-from alphago.players.thinker import Report, as_thinker
+from alphago.gtp.protocol import SYNTAX_ERROR, colour_of, integer, number
+from alphago.players.thinker import Thinker, as_thinker
+from alphago.search.analysis import Analysis
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,7 @@ class Context:
     version: str
     interrupted: Event
     """Set as soon as the client has sent another line."""
+    name: str = "alphago"
 
 
 WriteLine = Callable[[str], None]
@@ -40,14 +48,14 @@ Command = Callable[..., str | Stream | None]
 def boardsize(gtp: Context, size: str) -> None:
     lines = integer(size)
     try:
-        gtp.engine.begin(Game(lines, gtp.engine.game.komi))
+        gtp.engine.clear(lines)
     except AlphaGoError as error:
         log(str(error))
         raise AlphaGoError("unacceptable size") from None
 
 
 def clear_board(gtp: Context) -> None:
-    gtp.engine.begin(Game(gtp.engine.game.size, gtp.engine.game.komi))
+    gtp.engine.clear(gtp.engine.game.size)
 
 
 def komi(gtp: Context, points: str) -> None:
@@ -55,9 +63,9 @@ def komi(gtp: Context, points: str) -> None:
 
 
 def play(gtp: Context, colour: str, vertex: str) -> None:
-    side = _colour(colour)
+    side = colour_of(colour)
     try:
-        gtp.engine.game.play(vertex, side, superko=False)
+        gtp.engine.play(vertex, side)
     except AlphaGoError:
         raise AlphaGoError("illegal move") from None
 
@@ -65,8 +73,7 @@ def play(gtp: Context, colour: str, vertex: str) -> None:
 def undo(gtp: Context) -> None:
     if not gtp.engine.game.moves:
         raise AlphaGoError("cannot undo")
-    gtp.engine.game.undo()
-    gtp.engine.rest()
+    gtp.engine.undo()
 
 
 def fixed_handicap(gtp: Context, stones: str) -> str:
@@ -90,7 +97,7 @@ def set_free_handicap(gtp: Context, *vertices: str) -> None:
 
 
 def loadsgf(gtp: Context, first: str, *rest: str) -> None:
-    from alphago.records.sources import read_file  # Its libraries would slow the launch.
+    from alphago.records.sources import read_position  # Its libraries would slow the launch.
 
     words, moves = [first, *rest], None
     if rest and rest[-1].lstrip("+-").isdigit():
@@ -99,7 +106,11 @@ def loadsgf(gtp: Context, first: str, *rest: str) -> None:
     try:
         if not path.is_file():  # A pipe or a folder could keep the engine busy for ever.
             raise AlphaGoError(f"there is no file {path}")
-        gtp.engine.begin(read_file(path)[0].game(moves))
+        record = read_position(path, moves)
+        terms = record.terms(rules=Rules.named(record.rules) or gtp.engine.rules)
+        gtp.engine.begin(record.game(moves, terms), is_recorded=True)
+        for assumption in terms.assumed:
+            log(assumption)
     except (AlphaGoError, OSError) as error:
         log(str(error))
         raise AlphaGoError("cannot load file") from None
@@ -125,39 +136,61 @@ def kgs_time_settings(gtp: Context, *words: str) -> None:
 
 
 def time_left(gtp: Context, colour: str, seconds: str, count: str) -> None:
-    gtp.engine.clocks.correct(_colour(colour), max(number(seconds), 0), integer(count, 0))
+    gtp.engine.clocks.correct(colour_of(colour), max(number(seconds), 0), integer(count, 0))
+
+
+def final_score(gtp: Context) -> str:
+    game = gtp.engine.game
+    if not {*game.stones().flat} >= {*Colour}:  # Nothing is disputed.
+        return scoring.result_of(game.score())
+    counted = informed_count(game)
+    if counted.is_estimate:
+        log("The game is not finished, so its score is an estimate.")
+    return scoring.result_of(counted.lead)
 
 
 def final_status_list(gtp: Context, status: str) -> str:
     if status.lower() not in ("alive", "dead", "seki"):
         raise AlphaGoError(SYNTAX_ERROR)
-    return " ".join(scoring.count(gtp.engine.game).stones(scoring.Status[status.upper()]))
+    return " ".join(informed_count(gtp.engine.game).stones(scoring.Status[status.upper()]))
 
 
-def kgs_rules(gtp: Context, rules: str) -> None:
-    if rules.lower() != "chinese":
-        raise AlphaGoError(f"unsupported rules {rules}: only chinese is played")
+def informed_count(game: Game) -> scoring.Count:
+    from alphago.players import counting  # Its libraries would slow the launch.
+
+    return counting.informed_count(game)
 
 
-def lz_analyze(gtp: Context, *words: str) -> Stream:
-    colour, interval = _analysis_options(gtp.engine.game, words)
-    as_thinker(gtp.engine.player).prepare(gtp.engine.game.size)
-    return lambda write: gtp.engine.analyze(colour, gtp.interrupted, _reporter(write), interval)
+def set_rules(gtp: Context, first: str, *rest: str) -> None:
+    gtp.engine.rules = gtp.engine.game.rules = read_rules(" ".join([first, *rest]))
 
 
-def lz_genmove_analyze(gtp: Context, *words: str) -> Stream:
-    colour, interval = _analysis_options(gtp.engine.game, words)
-    gtp.engine.player.prepare(gtp.engine.game.size)
+def analyze(gtp: Context, *words: str, as_katago: bool = False, plays: bool = False) -> Stream:
+    engine, asked = gtp.engine, read_options(gtp.engine.game, words)
+    thinker = engine.player if isinstance(engine.player, Thinker) else None
+    if not plays or asked.avoided:
+        as_thinker(engine.player)
+    engine.player.prepare(engine.game.size)
+    line_of = partial(leela_line, asked)
+    if as_katago and thinker:
+        line_of = partial(katago_line, asked, thinker.ownership(engine.turn_of(asked.colour)))
 
     def stream(write: WriteLine) -> None:
-        write(f"play {gtp.engine.move(colour, report=_reporter(write), interval=interval)}")
+        def report(analysis: Analysis) -> None:
+            write(line_of(analysis))
+
+        with thinker.avoiding(asked.avoided) if thinker else nullcontext():
+            if plays:
+                write(f"play {engine.move(asked.colour, report=report, interval=asked.interval)}")
+            else:
+                engine.analyze(asked.colour, gtp.interrupted, report, asked.interval)
 
     return stream
 
 
 COMMANDS: dict[str, Command] = {
     "protocol_version": lambda gtp: "2",
-    "name": lambda gtp: "alphago",
+    "name": lambda gtp: gtp.name,
     "version": lambda gtp: gtp.version,
     "known_command": lambda gtp, name: "true" if name in COMMANDS else "false",
     "list_commands": lambda gtp: "\n".join(COMMANDS),
@@ -167,8 +200,8 @@ COMMANDS: dict[str, Command] = {
     "clear_board": clear_board,
     "komi": komi,
     "play": play,
-    "genmove": lambda gtp, colour: gtp.engine.move(_colour(colour)),
-    "reg_genmove": lambda gtp, colour: gtp.engine.suggest(_colour(colour)),
+    "genmove": lambda gtp, colour: gtp.engine.move(colour_of(colour)),
+    "reg_genmove": lambda gtp, colour: gtp.engine.suggest(colour_of(colour)),
     "undo": undo,
     "fixed_handicap": fixed_handicap,
     "place_free_handicap": place_free_handicap,
@@ -176,22 +209,21 @@ COMMANDS: dict[str, Command] = {
     "loadsgf": loadsgf,
     "time_settings": time_settings,
     "time_left": time_left,
-    "final_score": lambda gtp: scoring.result_of(scoring.final_score(gtp.engine.game)),
+    "final_score": final_score,
     "final_status_list": final_status_list,
     "kgs-time_settings": kgs_time_settings,
-    "kgs-genmove_cleanup": lambda gtp, colour: gtp.engine.move(_colour(colour), cleanup=True),
-    "kgs-rules": kgs_rules,
+    "kgs-genmove_cleanup": lambda gtp, colour: gtp.engine.move(colour_of(colour), cleanup=True),
+    "kgs-rules": set_rules,
     "kgs-game_over": lambda gtp: gtp.engine.rest(),
-    "lz-analyze": lz_analyze,
-    "lz-genmove_analyze": lz_genmove_analyze,
+    "lz-analyze": analyze,
+    "lz-genmove_analyze": partial(analyze, plays=True),
+    "kata-analyze": partial(analyze, as_katago=True),
+    "kata-genmove_analyze": partial(analyze, as_katago=True, plays=True),
+    "analyze": partial(analyze, as_katago=True),
+    "genmove_analyze": partial(analyze, as_katago=True, plays=True),
+    "kata-set-rules": set_rules,
+    "kata-get-rules": lambda gtp: json.dumps(describe_rules(gtp.engine.game.rules)),
 }
-
-
-def _colour(word: str) -> Colour:
-    try:
-        return Colour.parse(word)
-    except AlphaGoError:
-        raise AlphaGoError(SYNTAX_ERROR) from None
 
 
 def _require_empty(game: Game) -> None:
@@ -206,20 +238,3 @@ def _place_handicap(game: Game, stones: str, most: int) -> str:
     points = free_handicap_points(game.size, integer(stones))
     game.set_up(black=points, handicap=len(points))
     return " ".join(to_vertex(point, game.size) for point in points)
-
-
-def _analysis_options(game: Game, words: tuple[str, ...]) -> tuple[Colour, float]:
-    """Read `[COLOUR] [CENTISECONDS | interval N]` as a side and seconds."""
-    colour = game.to_play
-    if words and words[0].isalpha() and words[0] != "interval":
-        colour, words = _colour(words[0]), words[1:]
-    match words:
-        case ():
-            return colour, 1.0
-        case (centiseconds,) | ("interval", centiseconds):
-            return colour, max(integer(centiseconds, 0), 1) / 100
-    raise AlphaGoError(SYNTAX_ERROR)
-
-
-def _reporter(write: WriteLine) -> Report:
-    return lambda analysis: write(format_analysis(analysis))

@@ -10,8 +10,10 @@ from threading import Event
 
 from alphago.errors import AlphaGoError
 from alphago.go.game import Game
+from alphago.go.rules import Rules
 from alphago.go.vertex import RESIGN, Colour
 from alphago.gtp.clocks import Clocks
+from alphago.gtp.handicap import implied_handicap
 from alphago.players.end_of_game import cleanup_move
 from alphago.players.player import Player
 from alphago.players.thinker import Report, Thinker, as_thinker
@@ -26,8 +28,11 @@ class Engine:
     A method that raises AlphaGoError has changed nothing.
     """
 
-    def __init__(self, load: Callable[[], Player]) -> None:
-        self.game = Game(FIRST_SIZE)
+    def __init__(self, load: Callable[[], Player], rules: Rules | None = None) -> None:
+        self.game = Game(FIRST_SIZE, rules=rules or Rules.CHINESE)
+        self.rules = rules
+        """Those that the user or the client has named."""
+        self._infers_handicap = True
         self.clocks = Clocks()
         self._games = 0
         self._has_moved = False
@@ -40,20 +45,33 @@ class Engine:
     def player(self) -> Player:
         return self.loading.result()
 
-    def begin(self, game: Game) -> None:
+    def begin(self, game: Game, *, is_recorded: bool = False) -> None:
         """Start on another game with full clocks, if the player can play on its board."""
         self.player.prepare(game.size)
         if self._has_moved:
             self._games += 1
             self.player.reset(self._games)
         self.game, self._has_moved, self._awaited = game, False, None
+        self._infers_handicap = not is_recorded
         self.clocks.restart()
+
+    def clear(self, size: int) -> None:
+        self.begin(Game(size, self.game.komi, rules=self.rules or Rules.CHINESE))
+
+    def play(self, move: str, colour: Colour) -> None:
+        self.game.play(move, colour, superko=False)
+        self._recount_handicap()
+
+    def undo(self) -> None:
+        self.game.undo()
+        self._recount_handicap()
+        self.rest()
 
     def suggest(
         self, colour: Colour, *, report: Report | None = None, interval: float = 1.0
     ) -> str:
         """The move that `colour` would play: a vertex, "pass" or "resign"."""
-        player, game, clock = self.player, self._turn_of(colour), self.clocks[colour]
+        player, game, clock = self.player, self.turn_of(colour), self.clocks[colour]
         if isinstance(player, Thinker):
             return player.choose(game, clock, report=report, interval=interval).move
         return player.choose(game, clock).move
@@ -72,9 +90,10 @@ class Engine:
         allowed = allowance(clock, self.game).longest if clock else math.inf
         move = self.suggest(colour, report=report, interval=interval)
         if cleanup and move == "pass":
-            move = cleanup_move(self._turn_of(colour))
+            move = cleanup_move(self.turn_of(colour))
         if move != RESIGN:
             self.game.play(move, colour)
+            self._recount_handicap()
         self.clocks.charge(colour, time.monotonic() - started, allowed)
         self._has_moved = True
         self._awaited = len(self.game.moves) if move != RESIGN else None
@@ -83,7 +102,7 @@ class Engine:
     def analyze(self, colour: Colour, stop: Event, report: Report, interval: float) -> None:
         """Search for `colour` until `stop` is set."""
         thinker = as_thinker(self.player)
-        thinker.think(self._turn_of(colour), stop=stop, report=report, interval=interval)
+        thinker.think(self.turn_of(colour), stop=stop, report=report, interval=interval)
         stop.wait()
 
     def ponder(self, stop: Event) -> None:
@@ -100,7 +119,11 @@ class Engine:
         """Stop the player. Raises what kept it from loading, if anything did."""
         self.player.close()
 
-    def _turn_of(self, colour: Colour) -> Game:
+    def _recount_handicap(self) -> None:
+        if self._infers_handicap:
+            self.game.handicap = implied_handicap(self.game)
+
+    def turn_of(self, colour: Colour) -> Game:
         game = self.game.copy()
         game.to_play = colour
         return game

@@ -1,8 +1,29 @@
-"""Where the engine puts handicap stones when the choice is its own."""
+"""Handicap stones over GTP: which ones count as such, and where the engine puts its own."""
 
 import math
+from itertools import zip_longest
 
+from alphago.go.game import Game
 from alphago.go.handicap import handicap_points, most_fixed_stones
+from alphago.go.vertex import PASS, Colour
+
+
+def implied_handicap(game: Game) -> int:
+    """Black's stones before White's first, however they came, if there are several.
+
+    White's set-up stones, or two of White's moves in a row after them, show a diagram instead.
+    """
+    if any(colour is Colour.WHITE for colour, _ in game.setup):
+        return 0
+    stones = len(game.setup)
+    for (colour, point), following in zip_longest(game.moves, game.moves[1:]):
+        if colour is Colour.BLACK:
+            stones += point != PASS
+        elif following and following.colour is Colour.WHITE:
+            return 0
+        elif point != PASS:
+            break
+    return stones if stones > 1 else 0
 
 
 def free_handicap_points(size: int, stones: int) -> list[int]:

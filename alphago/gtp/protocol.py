@@ -1,11 +1,11 @@
-"""The wording of GTP version 2: requests, their arguments, replies and Leela Zero's analysis."""
+"""The wording of GTP version 2: requests, their arguments, and replies."""
 
 import math
 import re
 from typing import NamedTuple
 
 from alphago.errors import AlphaGoError
-from alphago.search.analysis import Analysis
+from alphago.go.vertex import Colour
 
 SYNTAX_ERROR = "syntax error"
 
@@ -38,17 +38,12 @@ def format_reply(number: str, text: str, *, failed: bool = False) -> str:
     return "\n".join(lines) + "\n\n"
 
 
-def format_analysis(analysis: Analysis) -> str:
-    """The line that `lz-analyze` prints, with rates from 0 to 10,000."""
-
-    def rate(share: float) -> int:
-        return round(10_000 * min(max(share, 0.0), 1.0))
-
-    return " ".join(
-        f"info move {each.move} visits {each.visits} winrate {rate(each.win_rate)} "
-        f"prior {rate(each.prior)} lcb {rate(each.lcb)} order {order} pv {' '.join(each.line)}"
-        for order, each in enumerate(analysis.candidates)
-    )
+def colour_of(word: str) -> Colour:
+    """Read a colour, or raise a syntax error."""
+    try:
+        return Colour.parse(word)
+    except AlphaGoError:
+        raise AlphaGoError(SYNTAX_ERROR) from None
 
 
 def integer(word: str, least: float = -math.inf) -> int:

@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from alphago import __version__
 from alphago.errors import AlphaGoError
+from alphago.go.rules import Rules
 from alphago.gtp.commands import COMMANDS, Context, Stream
 from alphago.gtp.engine import Engine
 from alphago.gtp.inbox import Inbox
@@ -22,16 +23,18 @@ def serve(
     sink: BinaryIO,
     *,
     version: str = __version__,
+    name: str = "alphago",
     ponder: bool = False,
+    rules: Rules | None = None,
 ) -> None:
     """Answer the lines of `source` on `sink`, until `quit` or the end of either.
 
     `load` makes the player, on another thread. If it raises, the conversation ends with its error.
     """
     inbox = Inbox(source)
-    with closing(Engine(load)) as engine:
+    with closing(Engine(load, rules)) as engine:
         engine.loading.add_done_callback(lambda done: inbox.close() if done.exception() else None)
-        session = Session(Context(engine, version, inbox.waiting), sink)
+        session = Session(Context(engine, version, inbox.waiting, name), sink)
         try:
             while (line := inbox.take()) is not None:
                 if (request := parse_request(line)) and not session.answer(request):

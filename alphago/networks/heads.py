@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
 from alphago.datasets.positions import Sample
+from alphago.networks.evaluator import Evaluator
 from alphago.networks.network import NEVER, Outputs
 from alphago.networks.planes import legal
 
@@ -31,10 +32,6 @@ class Head:
 
     def measures(self, outputs: Outputs, batch: Batch) -> Figures:
         """What else to log."""
-        return {}
-
-    def bootstrap(self, later: Outputs, side: Tensor) -> Batch:
-        """Targets from the outputs for a later position. `side` is -1 where the other moves."""
         return {}
 
 
@@ -94,28 +91,19 @@ class Value(Head):
 
 
 class Score(Head):
-    """The negative log likelihood of the final lead, by a law with long tails.
-
-    A lead that was itself foreseen brings its own spread, so ours stays that of the game's end.
-    """
+    """The negative log likelihood of the final lead, by a law with long tails."""
 
     name = output = "score"
 
     def targets(self, sample: Sample) -> Arrays:
-        leads = sample.leads()
-        return {"lead": leads, "lead_spread": 0 * leads}
+        return {"lead": sample.leads()}
 
     def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
         error, spread = outputs["score"] - batch["lead"], outputs["spread"]
-        return (
-            (error.square() + batch["lead_spread"].square() + 1).sqrt() / spread + spread.log()
-        ).mean()
+        return ((error.square() + 1).sqrt() / spread + spread.log()).mean()
 
     def measures(self, outputs: Outputs, batch: Batch) -> Figures:
         return {"lead_error": (outputs["score"] - batch["lead"]).abs().mean()}
-
-    def bootstrap(self, later: Outputs, side: Tensor) -> Batch:
-        return {"lead": side * later["score"], "lead_spread": later["spread"]}
 
 
 class Ownership(Head):
@@ -129,8 +117,22 @@ class Ownership(Head):
     def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
         return tanh_loss(outputs["ownership"], batch["owners"])
 
-    def bootstrap(self, later: Outputs, side: Tensor) -> Batch:
-        return {"owners": side[:, None] * later["ownership"].tanh()}
+
+class Drift(Head):
+    """The Kullback-Leibler divergence of the policy from a teacher's."""
+
+    name, output = "drift", "policy"
+
+    def __init__(self, teacher: Evaluator) -> None:
+        self._teacher = teacher
+
+    def targets(self, sample: Sample) -> Arrays:
+        return {"teacher": self._teacher(*sample.inputs).logits, "legal": legal(sample.inputs[0])}
+
+    def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
+        taught = among(batch["teacher"], batch["legal"]).softmax(1)
+        entropy = taught.xlogy(taught).sum(1).mean().neg()
+        return cross_entropy(among(outputs["policy"], batch["legal"]), taught) - entropy
 
 
 AUXILIARY = (Lookahead(), Value(), Score(), Ownership())

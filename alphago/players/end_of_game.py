@@ -11,18 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphago.go.game import Game, position_of
-from alphago.go.scoring import PLAYOUTS, Count, Status, count
+from alphago.go.scoring import IN_DOUBT, NODES, PLAYOUTS, Count, Status, beside, count, ownership
 from alphago.go.vertex import PASS, RESIGN, Colour, to_point, to_vertex
 from alphago.search.analysis import Analysis
 
 FEW_PLAYOUTS = 8
 SOME_PLAYOUTS = 64
 PLAYOUT_SECONDS_PER_POINT = 1e-6
+SECONDS_PER_NODE = 5e-6
 SHARE_OF_TIME = 0.04
 """What one count may take of a move's time."""
 
-IN_DOUBT = 0.25
-"""The ownership below which a game is not finished."""
+SAFE = 0.5
 CERTAIN = 0.85
 FAR_AHEAD = 0.95
 HOPELESS = 0.1
@@ -42,10 +42,17 @@ class EndOfGame:
         affordable = SHARE_OF_TIME * seconds / (PLAYOUT_SECONDS_PER_POINT * game.size**2)
         wanted = PLAYOUTS if self._after_pass else SOME_PLAYOUTS
         self._playouts = int(max(min(wanted, affordable), FEW_PLAYOUTS))
+        affordable = SHARE_OF_TIME * seconds / SECONDS_PER_NODE
+        self._nodes = int(min(NODES * wanted / PLAYOUTS, affordable))
 
     @cached_property
     def may_pass(self) -> bool:
-        """Whether the game is finished, and ends no worse if dead stones are counted as alive."""
+        """Whether the game is finished, and ends no worse if dead stones are counted as alive.
+
+        By territory they are taken off without play, and the neutral points are worth nothing.
+        """
+        if self._game.rules.by_territory:
+            return self._is_finished
         if not self._is_finished or np.sign(self._colour * self._game.score()) < self._outcome:
             return False
         in_seki = beside(self._count.status == Status.SEKI)
@@ -59,7 +66,15 @@ class EndOfGame:
     @property
     def barred(self) -> list[int]:
         """The moves that a search should not consider at all."""
+        if self.may_pass and self._game.rules.by_territory:  # Each would cost a point.
+            is_safe = self._count.territory * self._count.ownership > SAFE
+            return np.flatnonzero(is_safe & (self._game.stones() == 0)).tolist()
         return [] if self.may_pass else [PASS]
+
+    @property
+    def pointless(self) -> list[int]:
+        """In a finished game, the moves that change nothing."""
+        return self._pointless() if self._is_finished else []
 
     def wasteful(self, analysis: Analysis) -> list[int]:
         """When far ahead, the moves that are played for nothing or give points away."""
@@ -84,7 +99,11 @@ class EndOfGame:
         gives_up = 2 * win_rate - 1 < resign_below and not self._is_handicap_opening
         if gives_up or win_rate < HOPELESS:
             # Where the count is not lost, every move looks bad because each one spoils something.
-            if self._is_finished and self._outcome >= 0 and self._colour * self._game.score() >= 0:
+            if (
+                self._is_finished
+                and self._outcome >= 0
+                and (self._game.rules.by_territory or self._colour * self._game.score() >= 0)
+            ):
                 return "pass"
             if gives_up:
                 return RESIGN
@@ -94,7 +113,7 @@ class EndOfGame:
 
     @cached_property
     def _count(self) -> Count:
-        return count(self._game, self._playouts)
+        return count(self._game, self._playouts, nodes=self._nodes)
 
     @property
     def _outcome(self) -> int:
@@ -103,11 +122,9 @@ class EndOfGame:
     @cached_property
     def _is_finished(self) -> bool:
         """Whether every point is one side's, or lies between living stones."""
-        if np.mean(np.abs(count(self._game, FEW_PLAYOUTS).ownership) < 0.6) > 0.5:
+        if np.mean(np.abs(ownership(self._game, FEW_PLAYOUTS)) < 0.6) > 0.5:
             return False  # A glance is enough for most of the game.
-        owners, ownership = self._count.owners, self._count.ownership
-        is_between = (owners == 0) & beside(self._game.stones() != 0)
-        return bool(np.all((owners * ownership > IN_DOUBT) | is_between))
+        return self._count.doubt == 0
 
     @property
     def _is_handicap_opening(self) -> bool:
@@ -120,9 +137,9 @@ class EndOfGame:
 
     def _pointless(self) -> list[int]:
         """The empty points of either territory, but for those that capture where it must."""
-        owners, ownership = self._count.owners, self._count.ownership
+        owners, likely = self._count.owners, self._count.ownership
         is_empty = self._game.stones() == 0
-        is_settled = (np.abs(ownership) > CERTAIN) | (owners * ownership > IN_DOUBT)
+        is_settled = (np.abs(likely) > CERTAIN) | (owners * likely > IN_DOUBT)
         if self._is_finished and not self.may_pass:
             is_settled &= ~beside(_dead_opponents(self._game, self._count))
         pointless = set(np.flatnonzero(is_empty & is_settled).tolist())
@@ -140,12 +157,6 @@ def cleanup_move(game: Game) -> str:
     return to_vertex(max(areas, key=areas.__getitem__, default=PASS), game.size)
 
 
-def beside(points: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """[size, size]: the points that have one of `points` for a neighbour."""
-    padded = np.pad(points, 1)
-    return padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
-
-
 def _dead_opponents(game: Game, counted: Count) -> NDArray[np.bool_]:
     is_opponents = game.stones() == game.to_play.opponent
     return np.asarray((counted.status == Status.DEAD) & is_opponents)
@@ -155,4 +166,4 @@ def _area_after(game: Game, point: int, playouts: int) -> float:
     """The mover's expected lead on the board."""
     after = game.copy()
     after.play(point)
-    return game.to_play * float(count(after, playouts).ownership.sum())
+    return game.to_play * float(ownership(after, playouts).sum())

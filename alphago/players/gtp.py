@@ -9,6 +9,7 @@ from pathlib import Path
 from alphago.errors import AlphaGoError
 from alphago.go.clock import Clock
 from alphago.go.game import Game, Move
+from alphago.go.rules import Rules
 from alphago.go.vertex import RESIGN, Colour, to_point, to_vertex
 from alphago.players.gtp_process import CommandRefused, EngineError, GtpProcess
 from alphago.players.player import Choice, Player
@@ -30,6 +31,7 @@ class GtpPlayer(Player):
         self._command = command
         self._process: GtpProcess | None = None
         self._running = False
+        self._rules = Rules.CHINESE
         self.reset(0)
 
     @property
@@ -70,11 +72,12 @@ class GtpPlayer(Player):
     def _ask(self, command: str) -> str:
         if not (self._process and self._running):
             self._process, self._running = GtpProcess(self._command), True
+            self._rules = Rules.CHINESE  # Those that its command line is meant to give.
         return self._process.ask(command)
 
     def _follow(self, game: Game) -> None:
         """Send the moves that the program has not seen, from an empty board if need be."""
-        start = (game.size, game.komi, game.handicap, tuple(game.setup))
+        start = (game.size, game.komi, game.rules, game.handicap, tuple(game.setup))
         if start != self._start or game.moves[: len(self._moves)] != self._moves:
             self.prepare(game.size)
             self._ask("clear_board")
@@ -84,6 +87,14 @@ class GtpPlayer(Player):
         self._moves = list(game.moves)
 
     def _set_up(self, game: Game) -> None:
+        if game.rules != self._rules:
+            self._rules = game.rules
+            for command in (
+                f"kgs-rules {game.rules.replace('-', '_')}",
+                f"kata-set-rules {game.rules}",
+            ):
+                with suppress(CommandRefused):
+                    self._ask(command)
         if [stone.colour for stone in game.setup] == [Colour.BLACK] * game.handicap != []:
             with suppress(CommandRefused):
                 vertices = " ".join(to_vertex(stone.point, game.size) for stone in game.setup)
@@ -91,7 +102,7 @@ class GtpPlayer(Player):
                 self._ask(f"set_free_handicap {vertices}")
                 return
         # The program knows of no handicap, so White's points for one go into the komi.
-        self._ask(f"komi {game.komi + game.handicap:g}")
+        self._ask(f"komi {game.komi + game.rules.compensation(game.handicap):g}")
         self._play(game.setup, game.size)
 
     def _play(self, moves: list[Move], size: int) -> None:

@@ -1,16 +1,17 @@
 """APV-MCTS as a player. The paper's variants are settings of `mix` and `priors`."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from alphago.core import Tree
 from alphago.go.game import Game, position_of
 from alphago.networks.ensemble import evaluate_positions
 from alphago.networks.sources import find_source
+from alphago.players.levels import LEVELS
 from alphago.players.tree_player import TreeOptions, TreePlayer
 from alphago.search.mcts import run_search
 from alphago.search.searcher import Searcher, SearchOptions, options_for
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 class Options(TreeOptions, SearchOptions):
     """A constant that is not given is the SOURCE's own."""
 
+    level: int | None = Field(None, ge=min(LEVELS), le=max(LEVELS))
+    """A rated strength, in place of a budget."""
     batch: int = Field(0, ge=0, le=4096)
     """How many leaves a thread evaluates at once. 0 leaves it to the back end."""
     ray: str = ""
@@ -29,12 +32,19 @@ class Options(TreeOptions, SearchOptions):
     actors: int = Field(0, ge=0)
     """The most cores of that cluster to use. 0 takes them all."""
 
+    @model_validator(mode="after")
+    def _has_one_budget(self) -> Self:
+        if self.level and (self.visits or self.seconds):
+            raise ValueError("a level has its own budget, so it takes no visits or seconds")
+        return self
+
 
 class SearchPlayer(TreePlayer):
     options: Options
 
     def __init__(self, source: str | None, options: Options) -> None:
         super().__init__(options)
+        self.level = options.level
         self._source, self._keys = source, options.model_dump(exclude_unset=True)
         self._searchers: dict[int, Searcher] = {}
         self.masters: dict[int, Master] = {}

@@ -1,7 +1,8 @@
 """What a player that searches can do beyond choosing a move."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from threading import Event
 
 import numpy as np
@@ -10,8 +11,9 @@ from numpy.typing import NDArray
 from alphago.errors import AlphaGoError
 from alphago.go.clock import Clock
 from alphago.go.game import Game
+from alphago.go.vertex import to_vertex
 from alphago.players.player import Choice, Player
-from alphago.search.analysis import Analysis
+from alphago.search.analysis import Analysis, Avoid, Candidate
 
 Report = Callable[[Analysis], None]
 
@@ -21,6 +23,11 @@ class Thinker(Player):
 
     `report` is called on that thread every `interval` seconds, and once more at the end.
     """
+
+    @property
+    def budget(self) -> tuple[int | None, float | None]:
+        """The visits and the seconds that it was given for a move."""
+        return None, None
 
     @abstractmethod
     def think(
@@ -42,11 +49,24 @@ class Thinker(Player):
         clock: Clock | None = None,
         *,
         visits: int | None = None,
+        level: int | None = None,
         stop: Event | None = None,
         report: Report | None = None,
         interval: float = 0.2,
     ) -> Choice:
-        """Choose a move. `visits` replaces the player's own budget, and `stop` cuts it short."""
+        """Choose a move. `visits` or `level` replaces its own budget, and `stop` cuts it short."""
+
+    def weigh(self, game: Game, point: int) -> tuple[Analysis, Candidate | None]:
+        """Analyse, and then search one move further in the same tree, to set it beside the best."""
+        analysis, move = self.analyze(game), to_vertex(point, game.size)
+        return analysis, next((each for each in analysis.candidates if each.move == move), None)
+
+    @contextmanager
+    def avoiding(self, avoided: Sequence[Avoid]) -> Iterator[None]:
+        """Within the block, searches keep away from these moves."""
+        if avoided:
+            raise AlphaGoError(f"{self.name} cannot avoid moves")
+        yield
 
     @abstractmethod
     def ownership(self, game: Game) -> NDArray[np.float32]:

@@ -1,7 +1,8 @@
 """What `search` and `uct` share: a tree that follows the game, and a budget for each move."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from threading import Event
 
@@ -11,19 +12,22 @@ from pydantic import Field
 
 from alphago.core import Tree
 from alphago.go.clock import Clock
-from alphago.go.game import Game
+from alphago.go.game import Game, position_of
 from alphago.go.scoring import ownership
-from alphago.go.vertex import to_vertex
+from alphago.go.vertex import PASS, to_vertex
 from alphago.players.end_of_game import AS_SAFE, EndOfGame
+from alphago.players.levels import LEVELS, Level
 from alphago.players.player import Choice
 from alphago.players.thinker import Report, Thinker
-from alphago.search.analysis import Analysis
-from alphago.search.mcts import UNLIMITED, moves_since, run_search
+from alphago.search.analysis import Analysis, Avoid, Candidate
+from alphago.search.mcts import UNLIMITED, analysis_of, moves_since, run_search
 from alphago.search.move_search import MoveSearch
 from alphago.search.searcher import TreeMemory
 from alphago.search.timing import Allowance, Timer, allowance
 
 DEFAULT_SECONDS = 5
+WEIGHED_SHARE = 0.5
+"""Of the best move's visits, which a move needs to be set beside it."""
 BEFORE_TIDYING = 2 / 3
 """The share of a move's budget after which, when far ahead, it leaves wasteful moves alone."""
 
@@ -38,9 +42,12 @@ class TreeOptions(TreeMemory):
 class TreePlayer(Thinker):
     """Keeps the subtree of the moves that were played, for as long as the game goes forwards."""
 
+    level: int | None = None
+
     def __init__(self, options: TreeOptions) -> None:
         self.options = options
         self._closed = Event()
+        self._avoided: Sequence[Avoid] = ()
         self.reset(0)
 
     @abstractmethod
@@ -54,6 +61,12 @@ class TreePlayer(Thinker):
     def descend(self, game: Game, tree: Tree, visits: int, keep_going: Callable[[], bool]) -> None:
         """Make so many visits, or fewer if `keep_going` says so."""
         run_search(tree, None, visits, threads=self.options.threads, keep_going=keep_going)
+
+    @property
+    def budget(self) -> tuple[int | None, float | None]:
+        return LEVELS[
+            self.level
+        ].visits if self.level else self.options.visits, self.options.seconds
 
     def close(self) -> None:
         self._closed.set()
@@ -79,8 +92,10 @@ class TreePlayer(Thinker):
         return search.finish()
 
     def analyze(self, game: Game) -> Analysis:
-        visits, seconds = self.options.visits, self.options.seconds or DEFAULT_SECONDS
-        return self.think(game, visits=visits, seconds=None if visits else seconds)
+        visits, seconds = self.budget
+        return self.think(
+            game, visits=visits, seconds=None if visits else seconds or DEFAULT_SECONDS
+        )
 
     def choose(
         self,
@@ -88,11 +103,13 @@ class TreePlayer(Thinker):
         clock: Clock | None = None,
         *,
         visits: int | None = None,
+        level: int | None = None,
         stop: Event | None = None,
         report: Report | None = None,
         interval: float = 0.2,
     ) -> Choice:
-        visits = visits or self.options.visits
+        held = LEVELS.get(level or self.level or 0)
+        visits = visits or (held.visits if held else self.options.visits)
         seconds = None if visits else self._time(game, clock)
         search = self._begin(game, visits, seconds, stop, report, interval)
         tree, ending = search.tree, EndOfGame(game, search.timer.usual)
@@ -100,6 +117,9 @@ class TreePlayer(Thinker):
         if ending.wins_by_passing and not visits:
             search.finish()
             return Choice("pass", 1.0)
+
+        if held and held.sight < 1:
+            return self._half_looking(game, search, ending, held)
 
         wasteful = ending.wasteful(search.run(BEFORE_TIDYING))
         untidy = _best(tree, game.size)
@@ -110,7 +130,49 @@ class TreePlayer(Thinker):
             move, rate = untidy
         tree.bar(ending.barred)
         search.finish()
-        return Choice(ending.final_say(move, rate, self.resign_below(game.size)), rate)
+        resign_below = self.resign_below(game.size) if not held or held.resigns else -1
+        if held and ending.may_pass:
+            move = "pass"
+        return Choice(ending.final_say(move, rate, resign_below), rate)
+
+    def weigh(self, game: Game, point: int) -> tuple[Analysis, Candidate | None]:
+        analysis, weighed = super().weigh(game, point)
+        best = analysis.candidates[0].visits if analysis.candidates else 0
+        if (wanted := round(WEIGHED_SHARE * best) - (weighed.visits if weighed else 0)) <= 0:
+            return analysis, weighed
+        tree = self._tree_at(game)
+        tree.bar([other for other in range(PASS, game.size**2) if other != point])
+        self.descend(game, tree, wanted, lambda: True)
+        found = analysis_of(tree, game.size).candidates
+        tree.bar([])
+        return analysis, next((c for c in found if c.move == to_vertex(point, game.size)), None)
+
+    @contextmanager
+    def avoiding(self, avoided: Sequence[Avoid]) -> Iterator[None]:
+        self._avoided, self._rooted = avoided, None if avoided else self._rooted
+        try:
+            yield
+        finally:
+            self._avoided, self._rooted = (), None if avoided else self._rooted
+
+    def below(self, game: Game, path: Sequence[int]) -> Analysis:
+        """What the latest search of `game` found after the moves of `path`."""
+        return analysis_of(self._tree_at(game), game.size, path)
+
+    def _half_looking(
+        self, game: Game, search: MoveSearch, ending: EndOfGame, level: Level
+    ) -> Choice:
+        """It sees every move once the opponent has passed, so that the game comes to an end."""
+        tree, barred = search.tree, ending.barred + ending.pointless
+        priors = tree.priors()[:-1].copy()
+        priors[[point for point in barred if point != PASS]] = 0
+        overlooked = [] if position_of(game).passes else level.overlooked(priors, self._random)
+        tree.bar(barred + overlooked)
+        search.run()
+        move, rate = _best(tree, game.size)
+        search.finish()
+        self._rooted = None  # Or an earlier search would decide.
+        return Choice("pass" if ending.may_pass else move, rate)
 
     def ownership(self, game: Game) -> NDArray[np.float32]:
         return ownership(game)
@@ -145,6 +207,8 @@ class TreePlayer(Thinker):
                 tree.advance(move.point)
         else:
             tree = self.new_tree(game, int(self._random.integers(2**63)))
+            for colour, points, depth in self._avoided:
+                tree.avoid(colour, sorted(points), depth)
         self._rooted = game.copy(), tree
         return tree
 

@@ -17,7 +17,8 @@ from alphago.records.stones import check_legal, read_stones
 from alphago.records.syntax import GameText, Node, cut_games, parse_nodes
 from alphago.records.values import parse_komi, parse_winner, plain, whole_number
 
-_FACTS = frozenset(["GM", "SZ", "KM", "HA", "RE", "PL", "PB", "PW", "BR", "WR", "DT", "RU"])
+_FACTS = frozenset(["GM", "SZ", "KM", "HA", "RE", "AP", "PB", "PW", "BR", "WR", "DT", "RU"])
+_FOX = {"foxwq", "yuanyu"}
 _LONGEST_FACT = 1000
 
 
@@ -45,16 +46,17 @@ def read_game(game: GameText) -> Record:
         if whole_number(name) != 1 and plain(name) != "go":
             raise Refusal(Reason.NOT_GO, f"not a game of Go: it is GM[{quoted(name)}]")
     size = _size(facts.get("SZ", ["19"]))
-    setup, moves = read_stones(nodes, size, notes)
+    setup, moves, edits, turn = read_stones(nodes, size)
     handicap = _handicap(facts.get("HA", ["0"])[0], setup, moves[:, 0], notes)
     if handicap and not setup and not (len(moves) and moves[0, 0] > 0):
         setup = _implied_stones(size, handicap, notes)
     stones = to_rows([Move(colour, point) for point, colour in setup.items()])
     rows = np.concatenate([stones, moves])
-    check_legal(rows, len(setup), size)
+    check_legal(rows, len(setup), edits, size)
+    notes += [f"stones are added or removed after move {number}" for number in [*edits][:3]]
 
     text = {name: facts.get(name, [""])[0] for name in _FACTS}
-    komi = _komi(facts.get("KM", []), notes)
+    komi = _komi(facts, is_even=not setup and not whole_number(text["HA"]), notes=notes)
     winners = {parse_winner(result) for result in facts.get("RE", [])}
     winner = winners.pop() if len(winners) == 1 else None
     if text["RE"] and not winner:
@@ -63,7 +65,8 @@ def read_game(game: GameText) -> Record:
         size=size,
         rows=rows,
         setup_count=len(setup),
-        to_play=_to_play(moves[:, 0], text["PL"], handicap),
+        edits=edits,
+        to_play=_to_play(moves[:, 0], turn, handicap),
         komi=komi,
         handicap=handicap,
         winner=winner,
@@ -113,10 +116,16 @@ def _size(values: Sequence[str]) -> int:
     return size
 
 
-def _komi(values: Sequence[str], notes: list[str]) -> float | None:
-    if not values:
+def _komi(facts: dict[str, list[str]], *, is_even: bool, notes: list[str]) -> float | None:
+    if not (values := facts.get("KM")):
         return None
+    programs = {name.partition(":")[0].lower() for name in facts.get("AP", ())}
+    if "alphago" in programs and re.fullmatch(r"-?[0-9]{1,6}(\.[0-9]+)?(e-[0-9]+)?", values[0]):
+        return float(values[0])
     komi, converted = parse_komi(values[0])
+    if komi == 0 and is_even and programs & _FOX:
+        notes.append("Fox writes KM[0] for an even game that had a komi, so the komi is unknown")
+        return None
     if komi is None or any(parse_komi(other)[0] != komi for other in values[1:]):
         notes.append(f"{_written('KM', values)} is ambiguous, so the komi is unknown")
         return None
@@ -147,8 +156,6 @@ def _implied_stones(size: int, handicap: int, notes: list[str]) -> dict[int, Col
     return dict.fromkeys(handicap_points(size, handicap), Colour.BLACK)
 
 
-def _to_play(turns: NDArray[np.int16], player: str, handicap: int) -> Colour:
-    if len(turns):
-        return Colour.WHITE if turns[-1] > 0 else Colour.BLACK
-    is_white = player[0] in "Ww2" if player else handicap
+def _to_play(turns: NDArray[np.int16], player: bytes, handicap: int) -> Colour:
+    is_white = player[:1] in b"Ww2" if player else turns[-1] > 0 if len(turns) else handicap
     return Colour.WHITE if is_white else Colour.BLACK

@@ -11,7 +11,7 @@ from alphago.records.archives import Member, may_hold_games, members_of
 from alphago.records.record import Record
 from alphago.records.refusals import Refusal, Skipped, printable
 from alphago.records.sgf import read_game
-from alphago.records.syntax import GameText, cut_games
+from alphago.records.syntax import GameText, before_move, cut_games
 from alphago.run.files import expanded
 
 
@@ -34,6 +34,19 @@ def read_file(path: Path) -> list[Record]:
     if not records:
         raise AlphaGoError(f"there are no SGF files in {path}")
     return records
+
+
+def read_position(path: Path, moves: int | None = None) -> Record:
+    """A file's first game. Whatever is wrong after so many moves is no fault."""
+    first = next(named_records(path), None)
+    if isinstance(first, Skipped):
+        data = next(members_of(path)).content
+        if moves is not None and isinstance(data, bytes) and (cut := before_move(data, moves + 1)):
+            return read_game(cut)
+        raise Refusal(first.reason, f"{printable(first.name)}: {first.message}")
+    if first is None:
+        raise AlphaGoError(f"there are no SGF files in {path}")
+    return first[1]
 
 
 def read_records(paths: Iterable[Path]) -> Iterator[Record]:
@@ -69,16 +82,16 @@ def files_under(path: Path) -> list[Path]:
     return files
 
 
-def games_in(path: Path) -> Iterator[Found | Skipped]:
-    """The games of one file or archive, not yet parsed."""
-    return chain.from_iterable(map(_games_of, members_of(path)))
+def games_in(path: Path, *, whole: bool = False) -> Iterator[Found | Skipped]:
+    """The games of one file or archive, not yet parsed. `whole` keeps their variations."""
+    return chain.from_iterable(_games_of(member, whole) for member in members_of(path))
 
 
-def _games_of(member: Member) -> Iterator[Found | Skipped]:
+def _games_of(member: Member, whole: bool) -> Iterator[Found | Skipped]:
     if isinstance(member.content, Refusal):
         yield member.content.of(member.name)
         return
-    games = cut_games(member.content)
+    games = cut_games(member.content, whole=whole)
     first = list(islice(games, 2))
     unread = len(member.content) if member.offset == len(member.content) else 0  # Not an archive.
     for number, game in enumerate(chain(first, games), 1):

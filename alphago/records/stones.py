@@ -2,56 +2,61 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from alphago.core import Position
-from alphago.go.game import from_rows
+from alphago.go.game import Move, from_rows, to_rows
 from alphago.go.vertex import PASS, Colour, to_vertex
 from alphago.records.refusals import MAX_MOVES, Reason, Refusal, quoted
 from alphago.records.syntax import PLAIN_MOVES, Node
+
+Edits = dict[int, dict[int, Colour | None]]
+"""After so many moves: what is put on each point, with None for nothing."""
 
 _SETUP = {"AE": None, "AB": Colour.BLACK, "AW": Colour.WHITE}
 _PASS_LETTERS = b"tt"
 _A = ord("a")
 
 
-def read_stones(
-    nodes: Sequence[Node], size: int, notes: list[str]
-) -> tuple[dict[int, Colour], NDArray[np.int16]]:
-    """Return the set-up stones by point, and the moves as rows. Raises Refusal."""
-    setup: dict[int, Colour] = {}
+class Stones(NamedTuple):
+    setup: dict[int, Colour]
+    moves: NDArray[np.int16]
+    edits: Edits
+    turn: bytes
+    """The PL that follows the last move, if any does."""
+
+
+def read_stones(nodes: Sequence[Node], size: int) -> Stones:
+    """Raises Refusal."""
+    edits: Edits = {}
     letters = bytearray()  # Three for each move: the colour, the column and the row.
-    edited_at = 0
+    turns: dict[int, bytes] = {}
     for node in nodes:
-        if not _SETUP.keys().isdisjoint(node):
-            if not letters:
-                _set_up(setup, node, size)
-            elif any(value.strip() for name in _SETUP for value in node.get(name, ())):
-                edited_at = edited_at or len(letters) // 3
+        if not _SETUP.keys().isdisjoint(node) and (changes := _changes(node, size)):
+            edits.setdefault(len(letters) // 3, {}).update(changes)
         for name, values in node.items():
             if name == PLAIN_MOVES:
                 letters += values[0]
             elif name in ("B", "W"):
                 for value in values:
                     letters += name.encode() + _move_letters(name, value, len(letters) // 3 + 1)
-    if edited_at:
-        edit = f"stones are added or removed after move {edited_at}"
-        if edited_at < len(letters) // 3:
-            raise Refusal(Reason.SETUP, f"{edit}, in the middle of the game")
-        notes.append(f"{edit}, the last, and that was left out")
-    return setup, _to_rows(bytes(letters), size)
+        if "PL" in node:
+            turns[len(letters)] = node["PL"][0].strip()
+    setup = {point: colour for point, colour in edits.pop(0, {}).items() if colour}
+    return Stones(setup, _to_rows(bytes(letters), size), edits, turns.get(len(letters), b""))
 
 
-def _set_up(setup: dict[int, Colour], node: Node, size: int) -> None:
-    for name, colour in _SETUP.items():
-        for value in dict.fromkeys(node.get(name, ())):
-            for point in _points(name, value, size):
-                if colour is None:
-                    setup.pop(point, None)
-                else:
-                    setup[point] = colour
+def _changes(node: Node, size: int) -> dict[int, Colour | None]:
+    return {
+        point: colour
+        for name, colour in _SETUP.items()
+        for value in dict.fromkeys(node.get(name, ()))
+        for point in _points(name, value, size)
+    }
 
 
 def _points(name: str, value: bytes, size: int) -> list[int]:
@@ -95,16 +100,22 @@ def _to_rows(letters: bytes, size: int) -> NDArray[np.int16]:
     return np.stack([np.where(colours == ord("B"), 1, -1), points], 1).astype(np.int16)
 
 
-def check_legal(rows: NDArray[np.int16], setup_count: int, size: int) -> None:
+def check_legal(rows: NDArray[np.int16], setup_count: int, edits: Edits, size: int) -> None:
     """Raise Refusal at the first illegal move. A position may repeat, as Japanese rules allow."""
-    position = Position(size)
-    try:
-        position.replay(rows[:setup_count], setup_count)
-    except ValueError:
-        raise Refusal(Reason.SETUP, "some set-up stones have no liberties") from None
-    try:
-        position.replay(rows[setup_count:])
-    except ValueError as error:
-        colour, point = from_rows(rows[setup_count:])[position.moves]
-        move = f"move {position.moves + 1}, {colour.letter} {to_vertex(point, size)}"
-        raise Refusal(Reason.ILLEGAL, f"{move}, is illegal: {error}") from None
+    setup, moves = rows[:setup_count], rows[setup_count:]
+    for first, last in pairwise([0, *edits, len(moves)]):
+        position = Position(size)
+        try:
+            position.replay(setup, len(setup))
+        except ValueError:
+            after = f" after move {first}" if first else ""
+            raise Refusal(Reason.SETUP, f"some set-up stones{after} have no liberties") from None
+        try:
+            position.replay(moves[first:last])
+        except ValueError as error:
+            colour, point = from_rows(moves)[first + position.moves]
+            move = f"move {first + position.moves + 1}, {colour.letter} {to_vertex(point, size)}"
+            raise Refusal(Reason.ILLEGAL, f"{move}, is illegal: {error}") from None
+        if last in edits:
+            stones = dict(enumerate(position.stones().ravel().tolist())) | edits[last]
+            setup = to_rows([Move(Colour(side), point) for point, side in stones.items() if side])

@@ -28,16 +28,17 @@ PLAIN_MOVES = "PLAINMOVES"
 
 # In Debian 12's Python, 3.11.2, a possessive group keeps what a failed last repeat had matched,
 # unless it ends in a branch. `(?!)` is one that never matches.
-_VALUE = rb"\[(?:[^\\\]]++|\\.|(?!))*+\]"
-_START = re.compile(rb"\((?:(?:\s*+;|(?!))++\s*+[A-Za-z]{1,64}+\s*+|\s*+(?:GM|FF|CA|SZ))\[")
+VALUE = rb"\[(?:[^\\\]]++|\\.|(?!))*+\]"
+_START = re.compile(rb"\((?:(?:\s*+;|(?!))++\s*+[A-Za-z]{1,64}+\s*+|\s*+[A-Z]{2})\[")
 _ROOT = re.compile(rb"\(\s*+;\s*+(?:GM|FF|CA|SZ|AP|EV|GN|PB|PW)\[")
-_PARENTHESIS = re.compile(rb"(?:[^()\[]++|%s|(?!))*+([()])" % _VALUE, re.DOTALL)
+_PARENTHESIS = re.compile(rb"(?:[^()\[]++|%s|(?!))*+([()])" % VALUE, re.DOTALL)
 _MOVE = re.compile(rb";\s*+[BW]\[[a-t]{0,2}\]")
+_MOVE_OR_PARENTHESIS = re.compile(rb"(?<!\w)(?P<colour>[BWbw])\s*+(?=\[)|[()]|" + VALUE, re.DOTALL)
 _WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype|html|head|body|\?xml|!--|script)", re.I)
 _TO_SIMPLIFY = re.compile(
     rb"(?P<moves>(?:;[BW]\[[a-t]{2}\]\s*+(?=[;()])|(?!))++)"
     rb"|(?<!\w)(?:(?P<lower_case>[a-z]{1,2})|(?P<private>[A-Za-z]++[0-9_]\w*+))(?=\[)"
-    rb"|(?P<space>\xc2\xa0|\xe3\x80\x80|\xe2\x80\x8b|\xef\xbb\xbf)|" + _VALUE,
+    rb"|(?P<space>\xc2\xa0|\xe3\x80\x80|\xe2\x80\x8b|\xef\xbb\xbf)|" + VALUE,
     re.DOTALL,
 )
 _VALUE_WITH_BRACKETS = re.compile(
@@ -50,9 +51,11 @@ class GameText(NamedTuple):
 
     text: bytes
     notes: tuple[str, ...] = ()
+    whole: bytes = b""
+    """The game with its variations, if those were asked for."""
 
 
-def cut_games(data: bytes) -> Iterator[GameText | Refusal]:
+def cut_games(data: bytes, *, whole: bool = False) -> Iterator[GameText | Refusal]:
     """Yield each game of a file, or why it cannot be had. There is at least one or the other."""
     try:
         check_file_size(len(data))
@@ -64,7 +67,24 @@ def cut_games(data: bytes) -> Iterator[GameText | Refusal]:
         yield _why_no_game(text[:1000])
     else:
         note = f"CA does not give the encoding, so the text was read as {guess}"
-        yield from _games(text, (note,) if guess else ())
+        for game in _games(text, (note,) if guess else ()):
+            yield game if whole or isinstance(game, Refusal) else game._replace(whole=b"")
+
+
+def before_move(data: bytes, number: int) -> GameText | None:
+    """The first game as it stands before that move, whatever follows. None if it is shorter."""
+    check_file_size(len(data))
+    text, depth = to_utf8(data)[0], 0
+    start = found.start() if (found := _START.search(text)) else len(text)
+    for part in _MOVE_OR_PARENTHESIS.finditer(text, start):
+        if part[0] == b")":
+            break
+        depth += part[0] == b"("
+        if part["colour"] and (number := number - 1) == 0:
+            return GameText(
+                b"%sPL[%s]" % (text[start : part.start()], part["colour"]) + b")" * depth
+            )
+    return None
 
 
 def _why_no_game(head: bytes) -> Refusal:
@@ -77,7 +97,9 @@ def _why_no_game(head: bytes) -> Refusal:
     return Refusal(Reason.NOT_SGF, f"not an SGF file: no game in it, and it begins {quoted(head)}")
 
 
-def _games(text: bytes, notes: tuple[str, ...], whole: bool = True) -> Iterator[GameText | Refusal]:
+def _games(
+    text: bytes, notes: tuple[str, ...], is_file: bool = True
+) -> Iterator[GameText | Refusal]:
     start = _START.search(text)
     while start:
         try:
@@ -85,17 +107,19 @@ def _games(text: bytes, notes: tuple[str, ...], whole: bool = True) -> Iterator[
         except Refusal as refusal:
             # A game that never closes has swallowed the later ones. Find them by their roots.
             roots = (root.start() for root in _ROOT.finditer(text, start.end()))
-            if whole and (second := next(roots, None)):
+            if is_file and (second := next(roots, None)):
                 for a, b in pairwise(chain([start.start(), second], roots, [len(text)])):
-                    yield from _games(text[a:b], notes, whole=False)
+                    yield from _games(text[a:b], notes, is_file=False)
             else:
                 yield refusal
             return
-        start = _START.search(text, end)
+        whole, start = text[start.start() : end], _START.search(text, end)
         if _MOVE.search(text, end, start.start() if start else len(text)):
-            yield GameText(main_line, (*notes, "moves after the closing parenthesis were left out"))
+            yield GameText(
+                main_line, (*notes, "moves after the closing parenthesis were left out"), whole
+            )
         else:
-            yield GameText(main_line, notes)
+            yield GameText(main_line, notes, whole)
 
 
 def _main_line(text: bytes, start: int) -> tuple[bytes, int]:
@@ -138,7 +162,7 @@ def parse_nodes(game: GameText) -> tuple[list[Node], list[str]]:
     except ValueError as error:
         fault = error
     try:
-        escaped = _VALUE_WITH_BRACKETS.sub(_escape_brackets, text)
+        escaped = with_brackets_escaped(text)
         return _parse(escaped), [*game.notes, "brackets inside a value were taken as text"]
     except ValueError:
         stop = sgf_grammar.tokenise(text)[1]
@@ -165,10 +189,25 @@ def _simplify(found: re.Match[bytes]) -> bytes:
             return b"PRIVATE"
         case "space":
             return b" "
-    if _MOVE.fullmatch(text[-6:]):
+    if _MOVE.fullmatch(text[-6:]) and _swallows_a_move(found):
         message = f"the SGF is malformed: {quoted(text)} is never closed, and swallows a move"
         raise Refusal(Reason.MALFORMED, message)
     return text
+
+
+def _swallows_a_move(value: re.Match[bytes]) -> bool:
+    """A value that ends like `;W[cc]` is text, unless the game lacks that very move."""
+    text, ending = value.string, value[0][-5:-4]
+    if not (following := _MOVE.search(text, value.end())):
+        return value[0][:-6].rstrip().endswith(b"\\]")
+    black, white = (text.rfind(move, 0, value.start()) for move in (b";B[", b";W["))
+    before = b"B" if black > white or (white < 0 and b"AB[" in text) else b"W"
+    return before != ending and before in following[0]
+
+
+def with_brackets_escaped(text: bytes) -> bytes:
+    """Mend values such as `PB[Mira [3k]]`."""
+    return _VALUE_WITH_BRACKETS.sub(_escape_brackets, text)
 
 
 def _escape_brackets(found: re.Match[bytes]) -> bytes:

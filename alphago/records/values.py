@@ -7,7 +7,9 @@ from typing import Literal
 
 Winner = Literal["B", "W", "draw"]
 
-_LARGEST_KOMI = 30
+_LARGEST_KOMI = 361
+_WITHOUT_ITS_POINT = ("45", "50", "55", "65", "75")
+"""Each may be a usual komi in tenths or hundredths."""
 _FRACTIONS = {"1/2": 0.5, "半": 0.5, "반": 0.5, "1/4": 0.25, "3/4": 0.75}
 _KOMI = re.compile(
     r"(?:黑?[贴貼]|コミ|덤)? ?(?P<sign>[-+]?) ?(?P<number>\d{1,6}(?:[.,]\d*)?|[.,]\d+)?"
@@ -64,7 +66,7 @@ def parse_komi(text: str) -> tuple[float | None, bool]:
         komi *= 2
     elif in_hundredths and not 5 <= komi <= 8:
         return None, False
-    if komi % 0.5 or komi > _LARGEST_KOMI:
+    if komi % 0.5 or komi > _LARGEST_KOMI or found["number"] in _WITHOUT_ITS_POINT:
         return None, False
     return -komi if found["sign"] == "-" and komi else komi, komi != written
 

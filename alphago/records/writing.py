@@ -29,7 +29,7 @@ def to_sgf(
     values = _point_values(game.size)
     parts = [
         b"(;FF[4]GM[1]CA[UTF-8]AP[alphago:%s]" % __version__.encode(),
-        b"SZ[%d]KM[%g]RU[Chinese]" % (game.size, game.komi),
+        b"SZ[%d]KM[%.10g]RU[%s]" % (game.size, game.komi, game.rules.in_sgf.encode()),
         b"HA[%d]" % game.handicap if game.handicap else b"",
         _text(b"PB", black) + _text(b"PW", white) + _text(b"RE", result) + _text(b"C", comment),
     ]
@@ -44,6 +44,8 @@ def to_sgf(
         parts.append((b";B" if colour > 0 else b";W") + values[point])
         if index in comments:
             parts.append(_text(b"C", comments[index]))
+    if game.moves and game.to_play is game.moves[-1].colour:
+        parts.append(b";" + _text(b"PL", game.to_play.letter))
     return b"".join([*parts, b")\n"])
 
 

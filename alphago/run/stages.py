@@ -37,8 +37,6 @@ class PolicyConfig(Training):
     ownership: float = Field(2, ge=0)
     value: float = Field(0.3, ge=0)
     score: float = Field(0.1, ge=0)
-    bootstrap: float = Field(1, ge=0, le=1)
-    """λ of TD(λ) for score and ownership. 1 takes them from the end of the game."""
 
 
 class RolloutConfig(Training):
@@ -76,6 +74,8 @@ class ReinforceConfig(Training):
     """What a lead counts for in those, beside the result."""
     critic: float = Field(1, ge=0)
     """The weight of the losses that teach that baseline."""
+    anchor: float = Field(0, ge=0)
+    """The weight of the policy's divergence from its start, which keeps noise from adding up."""
     temperature: float = Field(0.4, ge=0.05, le=10)
     """p_ρ starts as p_σ at this temperature, which saves the games that would only sharpen it."""
     playouts: int = Field(6, ge=0, le=1000)
@@ -100,7 +100,6 @@ class ValueConfig(Training):
     ownership: float = Field(2, ge=0)
     """The weight of the ownership loss."""
     score: float = Field(0.2, ge=0)
-    bootstrap: float = Field(1, ge=0, le=1)
     policy: float = Field(1, ge=0)
     """The weight of the loss that keeps the supervised policy head alive. 0 lets it go."""
     experts: float = Field(0.25, ge=0, le=100)

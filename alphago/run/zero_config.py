@@ -78,12 +78,12 @@ class ZeroConfig(Starts):
     ownership: float = Field(2, ge=0)
     """The weight of the ownership loss."""
     score: float = Field(0.2, ge=0)
-    bootstrap: float = Field(1, ge=0, le=1)
-    """λ of TD(λ) for score and ownership. 1 is none."""
     experts: float = Field(0, ge=0, le=100)
     """The positions of the run's expert games that join a batch, for each one from the search."""
     expert_results: bool = False
-    """Whether those teach the value too."""
+    """Whether those teach the value too, and the latest generation judges how their games ended."""
+    expert_komi: float = Field(0, ge=0)
+    """The standard deviation of a change of komi that half of them get, to show large leads."""
 
     match_games: int = Field(24, ge=0, multiple_of=2)
     """The games that rate each generation against earlier ones."""

@@ -1,9 +1,13 @@
 """What a search thinks of a position."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from alphago.go.vertex import PASS, Colour
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,20 @@ class Candidate:
     """The most visited continuation, starting with the move itself."""
     score_lead: float | None = None
     """The mover's expected lead in points after this move."""
+    value_rate: float | None = None
+    rollout_rate: float | None = None
+
+
+class Avoid(NamedTuple):
+    """Points that a side may not play in the first `depth` moves of a search."""
+
+    colour: Colour
+    points: frozenset[int]
+    depth: int
+
+    @classmethod
+    def all_but(cls, colour: Colour, points: Iterable[int], depth: int, size: int) -> "Avoid":
+        return cls(colour, frozenset(range(PASS, size**2)).difference(points), depth)
 
 
 @dataclass(frozen=True)

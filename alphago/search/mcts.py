@@ -8,14 +8,14 @@ On a GPU each thread has two batches, and gathers one while the device has the o
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache, partial
 
 import numpy as np
 
 from alphago.core import Batch, Tree
-from alphago.go.game import Game, Move
+from alphago.go.game import Game, Move, position_of
 from alphago.go.vertex import to_vertex
 from alphago.networks.evaluator import Evaluation, Evaluator
 from alphago.search.analysis import Analysis, Candidate
@@ -95,8 +95,9 @@ def moves_since(earlier: Game, game: Game) -> list[Move] | None:
     """The moves that lead a tree from one to the other, or None if it has to start afresh."""
     same_start = all(
         getattr(earlier, name) == getattr(game, name)
-        for name in ("size", "komi", "handicap", "setup")
+        for name in ("size", "komi", "rules", "handicap", "setup")
     )
+    same_start &= position_of(earlier).komi == position_of(game).komi
     if not same_start or game.moves[: len(earlier.moves)] != earlier.moves:
         return None
     moves = game.moves[len(earlier.moves) :]
@@ -105,9 +106,9 @@ def moves_since(earlier: Game, game: Game) -> list[Move] | None:
     return moves if alternate else None
 
 
-def analysis_of(tree: Tree, size: int) -> Analysis:
-    """What the tree thinks now. It may be searching meanwhile."""
-    root = tree.report(LONGEST_LINE)
+def analysis_of(tree: Tree, size: int, path: Sequence[int] = ()) -> Analysis:
+    """What the tree thinks now, at its root or down a `path`. It may be searching meanwhile."""
+    root = tree.report(LONGEST_LINE, path)
     candidates = tuple(
         Candidate(
             move=to_vertex(child.move, size),
@@ -117,6 +118,8 @@ def analysis_of(tree: Tree, size: int) -> Analysis:
             lcb=_rate(child.q - 2 * child.error),
             line=tuple(to_vertex(point, size) for point in child.line),
             score_lead=child.lead,
+            value_rate=None if child.value is None else _rate(child.value),
+            rollout_rate=None if child.rollout is None else _rate(child.rollout),
         )
         for child in root.moves
     )

@@ -1,90 +1,151 @@
-"""Reviewing a game: the win rate after each move, and the moves that lost the most of it."""
+"""Reviewing a game: the lead after each move, and the points that each move lost."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import isnan
+from statistics import fmean
 from typing import Any
 
-from alphago.console import progress
+import numpy as np
+
+from alphago.go.game import Game
+from alphago.go.scoring import Count
 from alphago.go.vertex import Colour, to_vertex
-from alphago.players.player import Player
-from alphago.records.record import Record
+from alphago.players.counting import informed_count
+from alphago.players.thinker import Thinker
+from alphago.records.record import Record, Terms
+from alphago.records.values import parse_margin
+from alphago.search.analysis import Analysis
 
 MOST_MISTAKES = 8
-SMALLEST_MISTAKE = 0.05
+SMALLEST_MISTAKE = 3.0
 LONGEST_LINE = 10
+PHASES = {"opening": 0.14, "middle": 0.42, "endgame": np.inf}
+"""Each ends after so many moves for a point of the board: 50 and 151 on 19×19."""
 
 
 @dataclass(frozen=True)
-class Rates:
-    """Black's chance of winning in one position, as `Analysis` breaks it down."""
+class Standing:
+    """Black's prospects in one position."""
 
     win: float
-    value: float | None
-    rollout: float | None
+    lead: float
+    value: float | None = None
+    rollout: float | None = None
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """What the search makes of one move of the game."""
+    """What the search makes of one move of the game. Its own choice loses nothing."""
 
     number: int
     """The first move is 1."""
     colour: Colour
     move: str
     loss: float
-    """How much of the mover's win rate it gave up. The search's own choice gives up none."""
+    """How much of the mover's win rate it gave up."""
+    points: float
     best_line: tuple[str, ...]
     """What the search would have played in its place."""
 
 
 @dataclass(frozen=True)
 class Review:
-    """`rates[n]` is for the position after n moves."""
+    """`standings[n]` is for the position after n moves."""
 
-    rates: tuple[Rates, ...]
+    size: int
+    terms: Terms
+    standings: tuple[Standing, ...]
     verdicts: tuple[Verdict, ...]
+    count: Count | None
+    """Of the last position, if the game was played out."""
+    colour: Colour | None = None
+    """Whose mistakes are wanted, if not both sides'."""
+    threshold: float | None = None
+    """Every loss of so many points is a mistake. Without one, only the largest few are."""
 
     @property
     def mistakes(self) -> list[Verdict]:
-        """The largest losses, worst first."""
-        costly = (verdict for verdict in self.verdicts if verdict.loss >= SMALLEST_MISTAKE)
-        return sorted(costly, key=lambda verdict: -verdict.loss)[:MOST_MISTAKES]
+        """Worst first."""
+        least = SMALLEST_MISTAKE if self.threshold is None else max(self.threshold, 1e-9)
+        costly = (v for v in self.verdicts if v.points >= least and self.colour in (None, v.colour))
+        most = MOST_MISTAKES if self.threshold is None else None
+        return sorted(costly, key=lambda verdict: -verdict.points)[:most]
+
+    def summary(self, colour: Colour) -> dict[str, float | None]:
+        """A player's agreement with the search, and points lost on a move, in all and by phase."""
+        own = [verdict for verdict in self.verdicts if verdict.colour is colour]
+        figures: dict[str, list[float]] = {name: [] for name in PHASES}
+        for verdict in own:
+            phase = next(n for n, end in PHASES.items() if verdict.number <= end * self.size**2)
+            figures[phase].append(verdict.points)
+        figures["mean_loss"] = [verdict.points for verdict in own]
+        figures["agreement"] = [verdict.best_line[:1] == (verdict.move,) for verdict in own]
+        means = {name: round(fmean(each), 3) if each else None for name, each in figures.items()}
+        return {"moves": len(own)} | means
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "win_rates": [round(rates.win, 4) for rates in self.rates],
+            "win_rates": [round(each.win, 4) for each in self.standings],
+            "leads": [round(each.lead, 2) for each in self.standings],
             "mistakes": [
-                vars(each) | {"colour": each.colour.letter, "loss": round(each.loss, 4)}
+                vars(each)
+                | {"colour": each.colour.letter}
+                | {"loss": round(each.loss, 4), "points": round(each.points, 2)}
                 for each in self.mistakes
             ],
+            "players": {colour.letter: self.summary(colour) for colour in Colour},
+            "komi": self.terms.komi,
+            "rules": self.terms.rules,
+            "notes": list(self.terms.assumed),
         }
 
 
-def review_game(record: Record, player: Player) -> Review:
+def review_game(
+    record: Record,
+    thinker: Thinker,
+    terms: Terms,
+    after_each: Callable[[int, Standing], None] = lambda *_: None,
+) -> Review:
     """Search every position of the main line with the player's own budget."""
-    moves, game = record.moves, record.game(0)
-    rates, lines = [], []
-    with progress("Reviewing", len(moves) + 1) as bar:
-        for move in [*moves, None]:
-            game.to_play = move.colour if move else record.to_play
-            analysis = player.analyze(game)
-            value, rollout = (
-                None if rate is None else _for_black(rate, game.to_play)
-                for rate in (analysis.value_rate, analysis.rollout_rate)
-            )
-            rates.append(Rates(_for_black(analysis.win_rate, game.to_play), value, rollout))
-            lines.append(analysis.candidates[0].line[:LONGEST_LINE] if analysis.candidates else ())
-            if move:
-                game.play(move.point, move.colour, superko=False)
-            bar.update(len(rates))
+    moves, standings, weighed = record.moves, list[Standing](), []
+    for number, game in enumerate(record.games(terms)):
+        if number < len(moves):
+            analysis, played = thinker.weigh(game, moves[number].point)
+            weighed.append((next(iter(analysis.candidates), None), played))
+        else:
+            analysis = thinker.analyze(game)
+        standings.append(_for_black(analysis, game.to_play))
+        after_each(number, standings[-1])
 
     verdicts = []
-    for index, (colour, point) in enumerate(moves):
-        played, best = to_vertex(point, record.size), lines[index]
-        drop = colour * (rates[index].win - rates[index + 1].win)
-        loss = max(drop, 0.0) if best and best[0] != played else 0.0
-        verdicts.append(Verdict(index + 1, colour, played, loss, best))
-    return Review(tuple(rates), tuple(verdicts))
+    for number, ((colour, point), (best, played)) in enumerate(zip(moves, weighed, strict=True), 1):
+        move, loss, points = to_vertex(point, record.size), 0.0, 0.0
+        if best and best.move != move:
+            # The tree has no move that fills an own eye, or repeats a position.
+            after = standings[number]
+            rate = played.win_rate if played else 0.5 + colour * (after.win - 0.5)
+            lead = played.score_lead or 0.0 if played else colour * after.lead
+            loss, points = max(best.win_rate - rate, 0), max((best.score_lead or 0) - lead, 0)
+        line = best.line[:LONGEST_LINE] if best else ()
+        verdicts.append(Verdict(number, colour, move, loss, points, line))
+    if count := _final_count(record, game):
+        win = float(np.sign(count.lead) + 1) / 2
+        standings[-1] = replace(standings[-1], win=win, lead=count.lead)
+    return Review(record.size, terms, tuple(standings), tuple(verdicts), count)
 
 
-def _for_black(rate: float, mover: Colour) -> float:
-    return rate if mover is Colour.BLACK else 1 - rate
+def _final_count(record: Record, game: Game) -> Count | None:
+    if not (game.is_over or record.winner == "draw" or not isnan(parse_margin(record.result))):
+        return None
+    count = informed_count(game)
+    return None if count.is_rough else count
+
+
+def _for_black(analysis: Analysis, mover: Colour) -> Standing:
+    value, rollout = (
+        None if rate is None else 0.5 + mover * (rate - 0.5)
+        for rate in (analysis.value_rate, analysis.rollout_rate)
+    )
+    win = 0.5 + mover * (analysis.win_rate - 0.5)
+    return Standing(win, mover * (analysis.score_lead or 0.0), value, rollout)

@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 from diagrams import diagram
+from hypothesis import given
+from hypothesis import strategies as st
 
-from alphago import Colour, Game, load_player
+from alphago import AlphaGoError, Colour, Game, load_player
+from alphago.core import Position, read_life_and_death
 from alphago.go.scoring import Status, count, final_score, ownership, result_of
 
 INVADED = """
@@ -81,6 +84,98 @@ def test_a_game_that_was_filled_in_to_the_end_counts_as_it_stands(size):
 
 def test_white_is_given_a_point_for_each_handicap_stone():
     assert final_score(Game(9, komi=0.5, handicap=4)) == 81 - 4 - 0.5
+
+
+@pytest.mark.parametrize(
+    ("rules", "lead"),
+    [("aga", 77.5), ("New Zealand", 80.5), ("tromp-taylor", 80.5), ("korean", 76.5)],
+)
+def test_other_rules_give_other_points_for_a_handicap(rules, lead):
+    assert Game(9, komi=0.5, handicap=4, rules=rules).score() == lead
+
+
+def test_unknown_rules_are_refused():
+    with pytest.raises(AlphaGoError, match="Did you mean chinese"):
+        Game(rules="shinese")
+
+
+def test_a_dead_stone_is_a_point_of_territory_and_a_prisoner():
+    counted = count(diagram(INVADED, komi=6.5, rules="japanese"))
+    assert counted.prisoners == {Colour.BLACK: 1, Colour.WHITE: 1}
+    assert counted.lead == (18 + 1) - (12 + 1) - 6.5
+
+
+def test_the_eyes_of_a_seki_are_no_territory():
+    game = diagram(
+        """
+        . X . O . O X
+        X X X O O O X
+        O O O X X X X
+        . . O X . . .
+        . . O X . . .
+        . . O X . . .
+        . . O X . . .
+        """,
+        komi=0,
+        rules="japanese",
+    )
+    counted = count(game)
+    assert counted.stones(Status.DEAD) == []
+    assert counted.territory[0].tolist() == [0] * 7
+    assert counted.lead == 12 - 8
+
+
+def test_a_seki_stands_while_its_outside_liberties_are_open():
+    game = diagram("""
+        . X X X . O X
+        O O O O O O X
+        X X . . X X X
+        X X X X X . X
+        . X . X X X X
+        X X X O O O O
+        O O O O . O .
+    """)
+    assert count(game).stones(Status.DEAD) == []
+
+
+def test_a_point_that_must_be_filled_once_the_dame_are_is_no_territory():
+    game = diagram(
+        """
+        . . . X O . .
+        . X . X O . .
+        . . . X O O .
+        X X X X O . .
+        . . X O O O .
+        . . X O . O .
+        . . . X . O .
+        """,
+        rules="japanese",
+    )
+    counted = count(game)
+    assert counted.territory[6].tolist() == [1, 1, 0, 0, 0, 0, -1]
+    assert counted.owners[6].tolist() == [1, 1, 1, 1, 0, -1, -1]
+
+
+def test_an_unfinished_game_gets_an_estimate():
+    game = Game(9)
+    for move in "C3", "G7", "C7", "G3":
+        game.play(move)
+    assert count(game).is_rough
+    assert not count(diagram(INVADED)).is_estimate
+
+
+@given(st.integers(0, 10**6), st.integers(2, 7), st.integers(0, 60))
+def test_a_pass_alive_chain_outlasts_any_play_by_the_opponent(seed, size, moves):
+    position = Position(size)
+    for move in range(moves):
+        position.play(position.random_move(seed + move), position.to_play)
+    stones = position.stones()
+    against = -stones.astype(np.float32)  # An estimate by which every chain is dead.
+    is_safe = (read_life_and_death(position, against, nodes=0) == 1) & (stones == 1)
+    for move in range(200):
+        position.to_play = -1
+        position.play(position.random_move(seed + move), -1)
+    assert (position.stones()[is_safe] == 1).all()
 
 
 def test_results_are_written_as_in_sgf():

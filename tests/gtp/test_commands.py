@@ -1,10 +1,12 @@
 """Scripts of commands, answered to their end."""
 
 import io
+import json
 import re
 
 import pytest
 from daydreamer import Daydreamer
+from diagrams import CASES
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -18,6 +20,7 @@ DEAD_STONE = "boardsize 5\nkomi 0.5\n" + "".join(
     for colour, vertices in (("b", "C1 C2 C3 C4 C5 A3 B3"), ("w", "D1 D2 D3 D4 D5 E2 E4 A1"))
     for vertex in vertices.split()
 )
+COUNTS = json.loads((CASES / "counts.json").read_text())
 KO = "boardsize 5\nplay b A2\nplay b B1\nplay w B2\nplay w C1\nplay w A1\n"
 
 
@@ -72,7 +75,9 @@ def test_every_listed_command_is_known():
         ("loadsgf nowhere.sgf", "cannot load file"),
         ("time_settings -1 0 0", "syntax error"),
         ("kgs-time_settings hourglass 10", "syntax error"),
-        ("kgs-rules japanese", "unsupported rules japanese: only chinese is played"),
+        ("kgs-rules shinese", "unsupported rules 'shinese'. Did you mean chinese?"),
+        ('kata-set-rules {"scoring": 1}', "the rules cannot be read"),
+        ("lz-analyze avoid b Z9 1", "syntax error"),
         ("final_status_list no_stone", "syntax error"),
         ("lz-analyze b interval", "syntax error"),
     ],
@@ -127,6 +132,75 @@ def test_loadsgf_sets_size_and_komi_and_stops_before_a_move(tmp_path):
     path.write_text("(;SZ[5]KM[2];B[cc];W[bb];B[dd])")
     answers = replies(f"loadsgf {path} 2\nfinal_score\nloadsgf {path}\nplay w D2\nplay w B4")
     assert answers == ["=", "= B+23", "=", "? illegal move", "? illegal move"]
+
+
+@pytest.mark.parametrize(
+    ("commands", "handicap"),
+    [
+        ("play b C3; play b G7; play b E5; play w D3", 3),
+        ("play b C3; play w pass; play b G7", 2),
+        ("play b C3; play b G7; undo", 0),
+        ("set_free_handicap C3 G7; play w D3; play b E5", 2),
+        ("set_free_handicap C3 G7; play w D3; play w E5", 0),
+        ("set_free_handicap C3 G7; play w D3; play w E5; undo", 2),
+    ],
+)
+def test_handicap_stones_count_however_they_come_and_a_diagram_has_none(commands, handicap):
+    player = Daydreamer()
+    replies(f"boardsize 9; {commands}; reg_genmove b".replace("; ", "\n"), player)
+    assert player.games[-1].handicap == handicap
+
+
+@pytest.mark.parametrize("name", COUNTS)
+def test_a_case_is_counted_right(name):
+    _, score, dead = replies(f"loadsgf {CASES / name}\nfinal_score\nfinal_status_list dead")
+    assert (score[2:], {*dead.split()[1:]}) == (COUNTS[name]["score"], {*COUNTS[name]["dead"]})
+
+
+def test_the_rules_outlast_a_new_board_and_decide_the_count():
+    script = f"kgs-rules japanese\n{DEAD_STONE}final_score\nkata-get-rules"
+    *_, score, rules = replies(script)
+    assert (score, json.loads(rules[2:])["scoring"]) == ("= B+5.5", "TERRITORY")
+    assert replies(f"kata-set-rules {rules[2:]}\nkata-get-rules")[1] == rules
+
+
+@pytest.mark.parametrize("fault", [";W[ee])", ";W[zz])", ";W[e", "?;W[dd])", ")(;GM[3])"])
+def test_loadsgf_reads_no_further_than_it_is_asked(tmp_path, fault):
+    (path := tmp_path / "a.sgf").write_text(f"(;SZ[9];B[ee];W[cc];B[gc];W[cg];B[eg]{fault}")
+    answers = replies(f"loadsgf {path} 4\nplay w G7\nplay w C3")
+    assert answers == ["=", "? illegal move", "="]
+
+
+def test_loadsgf_takes_stones_off_midway():
+    assert replies(f"loadsgf {CASES / 'edited-midway.sgf'}\nplay b C3\nplay b D3")[1:] == [
+        "=",
+        "? illegal move",
+    ]
+
+
+def analysed(options, command="kata-genmove_analyze"):
+    player = load_player("uct,visits=200")
+    *_, line, move = replies(f"boardsize 5\n{command} b 1000 {options}", player)[1].split("\n")
+    return [info.split() for info in line.split("info move ")[1:]], move
+
+
+def test_a_search_keeps_to_the_moves_that_are_allowed_and_away_from_those_avoided():
+    infos, move = analysed("allow b A1,B2 1 allow b C3 1 avoid w D4,E5 30", "lz-genmove_analyze")
+    assert {info[0] for info in infos} == {"A1", "B2", "C3"} >= {move.split()[1]}
+    assert not any({"D4", "E5"} & {*info[info.index("pv") + 2 :: 2]} for info in infos)
+
+
+def test_a_line_has_as_many_moves_as_are_asked_for():
+    assert len(analysed("maxmoves 2")[0]) == 2
+    player = load_player("uct,visits=3")
+    assert replies("boardsize 5\nlz-genmove_analyze minmoves 9", player)[1].count("info") == 9
+
+
+def test_katagos_line_has_leads_and_ends_with_the_root_and_the_ownership():
+    infos, _ = analysed("rootInfo true ownership true")
+    first, last = dict(zip(infos[0][1::2], infos[0][2::2], strict=False)), infos[-1]
+    assert all("." in first[key] for key in ("winrate", "prior", "lcb", "scoreLead", "scoreStdev"))
+    assert last.index("pv") < last.index("rootInfo") < last.index("ownership") == len(last) - 26
 
 
 def test_dead_stones_are_not_counted_as_alive():

@@ -51,7 +51,7 @@ def test_the_score_loss_is_least_at_the_true_mean_and_a_fitting_spread():
 
     def loss(mean, spread):
         guess = {"score": torch.full((2000,), mean), "spread": torch.full((2000,), spread)}
-        return Score().loss(guess, {"lead": leads, "lead_spread": 0 * leads})
+        return Score().loss(guess, {"lead": leads})
 
     assert loss(10.0, 4.0) < min(loss(8.0, 4.0), loss(12.0, 4.0), loss(10.0, 1.0), loss(10.0, 12.0))
 

@@ -80,6 +80,15 @@ def test_far_ahead_it_takes_the_last_point_and_then_fills_nothing():
     assert move_of(diagram(FINISHED, komi=-10)) == "pass"
 
 
+@pytest.mark.parametrize("passer", [Colour.WHITE, None])
+def test_by_territory_it_neither_fills_its_own_nor_captures_dead_stones(passer):
+    game = diagram(WITH_DEAD_STONES, passer or Colour.BLACK, komi=8.5, rules="japanese")
+    if passer:
+        game.play("pass")
+    assert final_score(game) == 0.5
+    assert move_of(game) == "pass"
+
+
 def test_without_hope_it_resigns_or_if_it_may_not_it_passes():
     game = diagram(FINISHED, Colour.WHITE, komi=-10)
     assert move_of(game) == "resign"

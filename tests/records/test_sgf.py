@@ -9,7 +9,8 @@ from sample_records import FORMS, random_game
 from sgfmill import sgf
 
 from alphago.errors import AlphaGoError
-from alphago.go.game import Game
+from alphago.go.game import Game, prisoners
+from alphago.go.rules import Rules
 from alphago.go.vertex import PASS, Colour
 from alphago.records.refusals import MAX_MOVES, MAX_NESTING, MAX_PARTS, Refusal
 from alphago.records.sgf import read_games
@@ -89,6 +90,8 @@ def test_each_game_of_a_joined_collection_has_its_own_encoding():
         "A good one (;-) (;SZ[9];B[aa];W[bb]) and (that is all)",
         "(;SZ[9];B[aa](;W[bb])(;W[this branch] is broken!))",
         "(;SZ[9];B[aa];W[bb];AE[aa])",
+        "(\nPB[Mira]SZ[9];B[aa];W[bb])",
+        "(;SZ[9]C[It began ;B[cc];B[aa]C[Or ;B[cc];W[bb]C[Next is ;B[cc])",
         "(;CA[UTF-8]SZ[9]C[Zoë quotes (a record) (;CA[GBK\\])];B[aa];W[bb])",
     ],
 )
@@ -108,7 +111,9 @@ def test_a_loose_spelling_gives_the_same_moves(text):
         ("(;SZ[9];B[aa];W[bb]", "cut off after move 2"),
         ("(;SZ[9];B[aa]?;W[bb])", "malformed after move 1"),
         ("(;SZ[9];B[aa]C[c:\\];W[bb];B[cc])", "swallows a move"),
-        ("(;SZ[9];B[aa];AE[aa];W[bb])", "added or removed after move 1"),
+        ("(;SZ[9];B[aa]C[left open;W[bb];B[cc])", "swallows a move"),
+        ("(;SZ[9];B[aa];AW[ab][ba];W[bb])", "set-up stones after move 1 have no liberties"),
+        ("(;SZ[9];B[aa];AB[bb];W[cc];B[bb])", "move 3, B B8, is illegal"),
         ("(;SZ[9]AB[jj])", "off the 9×9 board"),
         ("(;SZ[9]AB[ab][ba]AW[aa])", "no liberties"),
         ("(;SZ[21])", "from 2 to 19"),
@@ -138,6 +143,55 @@ def test_nothing_is_assumed_in_silence(text, fact, value, note):
     record = read(text)
     assert record.as_json()[fact] == value
     assert note in " ".join(record.notes)
+
+
+@pytest.mark.parametrize(
+    ("root", "komi"),
+    [
+        ("AP[YuanYu]KM[0]HA[0]", None),
+        ("AP[GNU Go:3.8]AP[foxwq]KM[0]", None),
+        ("AP[foxwq]KM[0]HA[1]", 0),
+        ("AP[foxwq]KM[0]HA[2]AB[dd][pp]", 0),
+        ("AP[CGoban:3]KM[0]", 0),
+    ],
+)
+def test_only_foxs_even_games_hide_their_komi_behind_a_zero(root, komi):
+    assert read(f"(;{root};W[aa])").komi == komi
+
+
+@given(st.integers(-4000, 4000), st.sampled_from(Rules), st.sampled_from(Colour))
+def test_any_komi_rules_and_turn_survive_writing(quarters, rules, turn):
+    game = Game(9, quarters / 4, rules=rules)
+    game.play("E5")
+    game.to_play = turn
+    again = read(to_sgf(game)).game()
+    assert (again.komi, again.rules, again.to_play) == (game.komi, rules, turn)
+
+
+@pytest.mark.parametrize(
+    ("root", "komi", "rules", "assumptions"),
+    [
+        ("RU[Korean]KM[7.5]", 7.5, "japanese", 0),
+        ("RU[NZ]", 7, "new-zealand", 1),
+        ("RU[日本]", 6.5, "japanese", 1),
+        ("KM[6.5]", 6.5, "japanese", 1),
+        ("KM[0]RU[Uchikomi]", 0, "japanese", 1),
+        ("KM[375]", 7.5, "chinese", 1),
+        ("", 7.5, "chinese", 2),
+    ],
+)
+def test_the_rules_are_the_records_or_follow_from_its_komi(root, komi, rules, assumptions):
+    terms = read(f"(;{root};B[aa])").terms()
+    assert (terms.komi, terms.rules, len(terms.assumed)) == (komi, rules, assumptions)
+
+
+def test_stones_that_are_set_up_midway_keep_the_prisoners():
+    record = read("(;SZ[5]KM[0]RU[Japanese];W[aa];B[ab];B[ba];AE[ab]AW[ee];B[cc];PL[B])")
+    game = record.game()
+    assert (game.stones()[1, 0], game.stones()[4, 4], game.to_play) == (0, -1, Colour.BLACK)
+    assert prisoners(game) == {Colour.BLACK: 1, Colour.WHITE: 0}
+    assert game.score() == 1
+    assert record.game(2).stones()[1, 0] == 1
 
 
 def test_a_handicap_of_one_is_none():

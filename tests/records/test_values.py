@@ -13,6 +13,7 @@ from alphago.records.values import parse_date, parse_komi, parse_margin, parse_r
         (6.5, "6.5|6,5|+6.50|6.5 points|6目半|6집반|6½|6 1/2|\uff16.\uff15|650|325|3.25"),
         (7.5, "7.500000|375|750|3.75|3¾|3又3/4子|黑贴3又3/4子"),
         (7, "7|700|3.5子"),
+        (40, "40|40.0"),
         (0.5, ".5|半目"),
         (-5.5, "-5.5|−5.5"),
         (None, "|65|350|50|6.3|0.75|nan|inf|1e3|6.5.1|six"),
@@ -68,7 +69,7 @@ def test_date(text, date):
 @given(st.text() | st.text("0123456789.,-+/ ½半子目段pdkBW"))
 def test_any_text_gives_a_sensible_value_or_none(text):
     komi, _ = parse_komi(text)
-    assert komi is None or (abs(komi) <= 30 and komi % 0.5 == 0)
+    assert komi is None or (abs(komi) <= 361 and komi % 0.5 == 0)
     assert parse_winner(text) in ("B", "W", "draw", None)
     assert -100 < (parse_rank(text) or 0) < 110
     assert len(parse_date(text) or ()) <= 3

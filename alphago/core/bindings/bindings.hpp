@@ -71,6 +71,15 @@ inline std::size_t common_size(const Positions& positions) {
   return positions[0]->size();
 }
 
+template <typename T = std::int8_t, typename Value>
+Out<T> board_array(const Board& board, const Grid<Value>& grid) {
+  std::vector<T> values;
+  board.each_point([&](Point point) { values.push_back(static_cast<T>(grid[point])); });
+  const auto size = static_cast<std::size_t>(board.size());
+  return to_numpy(std::move(values), {size, size});
+}
+
+void bind_counting(nb::module_& module);
 void bind_board(nb::module_& module);
 void bind_features(nb::module_& module);
 void bind_rollouts(nb::module_& module);

@@ -5,33 +5,16 @@
 #include <string>
 
 #include "bindings/bindings.hpp"
-#include "board/ownership.hpp"
 #include "board/random.hpp"
 
 namespace alphago {
 namespace {
-
-template <typename T = std::int8_t, typename Value>
-Out<T> board_array(const Board& board, const Grid<Value>& grid) {
-  std::vector<T> values;
-  board.each_point([&](Point point) { values.push_back(static_cast<T>(grid[point])); });
-  const auto size = static_cast<std::size_t>(board.size());
-  return to_numpy(std::move(values), {size, size});
-}
 
 Out<std::int8_t> stones(const Position& position) {
   const Board& board = position.board();
   Grid<int> signs{};
   board.each_point([&](Point p) { signs[p] = is_stone(board.at(p)) ? sign(board.at(p)) : 0; });
   return board_array(board, signs);
-}
-
-nb::tuple count_position(const Position& position, int playouts, std::uint64_t seed) {
-  require(playouts > 0, "a count needs at least one playout");
-  const Board board = position.board();
-  const Count count = without_gil([&] { return count_board(board, playouts, seed); });
-  return nb::make_tuple(board_array<float>(board, count.ownership),
-                        board_array(board, count.status), board_array(board, count.owners));
 }
 
 std::optional<std::string> objection(const Position& position, int index, int colour) {
@@ -81,6 +64,7 @@ void bind_board(nb::module_& module) {
       .def("copy", [](const Position& self) { return self; })
       .def_prop_ro("size", &Position::size)
       .def_prop_rw("komi", &Position::komi, &Position::set_komi)
+      .def_prop_rw("by_territory", &Position::by_territory, &Position::set_by_territory)
       .def_prop_rw(
           "to_play", [](const Position& self) { return sign(self.to_play()); },
           [](Position& self, int colour) { self.set_to_play(colour_from_sign(colour)); })
@@ -105,7 +89,6 @@ void bind_board(nb::module_& module) {
           },
           "point"_a, "colour"_a)
       .def("replay", &replay, "moves"_a, "setup"_a = 0);
-  module.def("count_position", &count_position, "position"_a, "playouts"_a, "seed"_a);
   module.def(
       "longest_game", [](int size) { return Position::longest_game(Board(size).size()); },
       "size"_a);

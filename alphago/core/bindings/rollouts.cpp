@@ -17,7 +17,7 @@ Out<float> play_out(const std::shared_ptr<RolloutPolicy>& policy, const Position
     for (const Position* position : positions) {
       for (int i = 0; i < count; ++i) {
         rollout.start(*position);
-        leads.push_back(static_cast<float>(rollout.finish(random)) - position->komi());
+        leads.push_back(static_cast<float>(rollout.finish(random)) - position->area_komi());
       }
     }
   });

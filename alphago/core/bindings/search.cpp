@@ -39,6 +39,8 @@ void bind_reports(nb::module_& module) {
       .def_ro("q", &MoveReport::q)
       .def_ro("error", &MoveReport::error)
       .def_ro("lead", &MoveReport::lead)
+      .def_ro("value", &MoveReport::value)
+      .def_ro("rollout", &MoveReport::rollout)
       .def_ro("line", &MoveReport::line);
   nb::class_<RootReport>(module, "RootReport")
       .def_ro("visits", &RootReport::visits)
@@ -47,6 +49,11 @@ void bind_reports(nb::module_& module) {
       .def_ro("rollout", &RootReport::rollout)
       .def_ro("lead", &RootReport::lead)
       .def_ro("moves", &RootReport::moves);
+}
+
+std::vector<Point> points_in(const Tree& tree, std::vector<int> indices) {
+  for (int& index : indices) index = checked_point(index, tree.position().size());
+  return indices;
 }
 
 void bind_tree(nb::module_& module) {
@@ -68,15 +75,23 @@ void bind_tree(nb::module_& module) {
           "point"_a)
       .def(
           "bar",
-          [](Tree& self, std::vector<int> moves) {
-            for (int& move : moves) move = checked_point(move, self.position().size());
-            self.bar(moves);
-          },
+          [](Tree& self, const std::vector<int>& moves) { self.bar(points_in(self, moves)); },
           "points"_a)
+      .def(
+          "avoid",
+          [](Tree& self, int colour, const std::vector<int>& moves, int depth) {
+            self.avoid(colour_from_sign(colour), points_in(self, moves), depth);
+          },
+          "colour"_a, "points"_a, "depth"_a)
       .def("position", [](const Tree& self) { return self.position(); })
       .def_prop_ro("remaining", &Tree::remaining)
       .def_prop_ro("bytes", &Tree::bytes)
-      .def("report", &Tree::report, "line_length"_a = 0)
+      .def(
+          "report",
+          [](const Tree& self, int line_length, const std::vector<int>& path) {
+            return self.report(line_length, points_in(self, path));
+          },
+          "line_length"_a = 0, "path"_a = std::vector<int>())
       .def("best_move",
            [](const Tree& self) { return index_of(self.best_move(), self.position().size()); })
       .def("priors", [](const Tree& self) { return to_numpy(self.priors()); })

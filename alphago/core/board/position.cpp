@@ -38,6 +38,7 @@ void Position::place(Point point, Colour colour) {
     throw std::invalid_argument("it leaves stones without liberties");
   }
   board_.play(point, colour);
+  stones_ahead_ += sign(colour);
   played_at_[point] = kLongAgo;
   if (moves_ == 0) history_.clear();
   remember();
@@ -51,7 +52,9 @@ void Position::play(Point point, Colour colour) {
   before_last_ = last_;
   last_ = point;
   to_play_ = opponent(colour);
-  if (point != kPass) remember();
+  if (point == kPass) return;
+  stones_ahead_ += sign(colour);
+  remember();
 }
 
 void Position::replay(std::span<const Action> actions, int setup) {

@@ -25,6 +25,14 @@ class Position {
   // All that White is given: komi and any compensation for a handicap.
   float komi() const { return komi_; }
   void set_komi(float komi) { komi_ = komi; }
+  // A count by territory is one by area in which each stone that is played costs a point.
+  bool by_territory() const { return by_territory_; }
+  void set_by_territory(bool by_territory) { by_territory_ = by_territory; }
+  // What to take from Black's area, when the game is played out, for the lead under its rules.
+  // The side to move will play half a stone more than the other, on average.
+  float area_komi() const {
+    return komi_ + (by_territory_ ? static_cast<float>(2 * stones_ahead_ + sign(to_play_)) / 2 : 0);
+  }
 
   int moves() const { return moves_; }
   int passes() const { return passes_; }
@@ -50,8 +58,11 @@ class Position {
   // Plays stored actions, of which the first `setup` are set-up stones. Throws at an illegal one.
   void replay(std::span<const Action> actions, int setup);
 
-  // Black's lead by area, with every stone alive.
-  float score() const { return static_cast<float>(board_.area_difference()) - komi_; }
+  // Black's lead, with every stone alive.
+  float score() const {
+    return static_cast<float>(board_.area_difference() - (by_territory_ ? stones_ahead_ : 0)) -
+           komi_;
+  }
 
  private:
   static constexpr int kFilterBits = 8192;
@@ -61,6 +72,8 @@ class Position {
   Board board_;
   float komi_;
   Colour to_play_ = kBlack;
+  bool by_territory_ = false;
+  int stones_ahead_ = 0;  // How many more Black has put on the board than White.
   int moves_ = 0;
   int passes_ = 0;
   Point last_ = kNoPoint;

@@ -39,7 +39,7 @@ Points sensible_moves(std::span<const PlaneBits> planes, int size, int symmetry)
 
 // The komi as the side to move sees it: points in its favour.
 inline float own_komi(const Position& position) {
-  return position.to_play() == kWhite ? position.komi() : -position.komi();
+  return position.to_play() == kWhite ? position.area_komi() : -position.area_komi();
 }
 
 }  // namespace alphago

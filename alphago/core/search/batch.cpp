@@ -34,7 +34,10 @@ void Batch::take_size(int size) {
 void Batch::simulate(const std::shared_ptr<Tree>& tree) {
   const SearchSettings& settings = tree->settings();
   walk_to_leaf(*tree);
-  if (position_.is_over() && descent_.path.size() > 1) {
+  // By territory dead stones stay on the board, so two passes are judged as any other position.
+  const bool is_judged =
+      position_.by_territory() && position_.moves() < Position::longest_game(size_);
+  if (position_.is_over() && !is_judged && descent_.path.size() > 1) {
     const float result = outcome(position_.score());
     if (settings.uses_values()) tree->back_up_value(descent_, result, position_.score());
     if (settings.uses_rollouts())
@@ -84,7 +87,7 @@ void Batch::play_rollout(Tree& tree, Random& random) {
   const float copying = tree.settings().replies;
   rollout_->start(position_);
   const int on_board = rollout_->finish(random, copying > 0 ? &tree.replies() : nullptr, copying);
-  const float lead = static_cast<float>(on_board) - position_.komi();
+  const float lead = static_cast<float>(on_board) - position_.area_komi();
   tree.back_up_rollout(descent_, outcome(lead), lead, &rollout_->first_plays());
 }
 

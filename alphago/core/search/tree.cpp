@@ -139,6 +139,7 @@ void Tree::expand(Descent& descent, const Position& leaf, const Points& moves) {
     for (const Point move : moves) grown.untried.push_back({jitter.uniform() * 1e-3F, move});
   }
   grown.untried.push_back({kNever, kPass});
+  leave_out_avoided(grown, leaf.to_play(), static_cast<int>(descent.path.size()) - 1);
   if (is_usable) normalise_priors(grown, leaf.passes() > 0, descent.futile);
   if (settings_.uses_amaf()) grown.open_all();
 

@@ -40,6 +40,8 @@ struct MoveReport {
   float q;
   float error;  // The standard error of q.
   std::optional<float> lead;
+  std::optional<float> value;
+  std::optional<float> rollout;
   std::vector<int> line;
 };
 
@@ -79,6 +81,9 @@ class Tree {
   // Pass stays if nothing else would.
   void bar(std::span<const Point> moves);
 
+  // Keeps `colour` from these moves in the first `depth` moves. Call it before the first visit.
+  void avoid(Colour colour, std::span<const Point> moves, int depth);
+
   // False when the plan is used up, or the descent met a leaf that is waiting for the network.
   bool descend(Descent& descent);
   // Gives a claimed leaf its moves, with the tree policy's priors where they will be of use.
@@ -97,7 +102,8 @@ class Tree {
 
   int remaining() const;
   std::size_t bytes() const;
-  RootReport report(int line_length) const;
+  // Of the node that `path` leads to. It has no visits if the search has not been there.
+  RootReport report(int line_length, std::span<const Point> path = {}) const;
   // The move that `choose` picks, or the Gumbel search's.
   Point best_move() const;
   // Both have pass last. The target is the share of visits, or Gumbel's improved policy.
@@ -107,6 +113,7 @@ class Tree {
  private:
   Utility utility() const { return settings_.utility(position_.size()); }
   Node* select_child(Node& parent);
+  void leave_out_avoided(Node& node, Colour colour, int depth) const;
   void start_exploring();
   void lift_bar();
   void normalise_priors(Node& node, bool after_pass, const LadderMoves& futile) const;
@@ -123,6 +130,7 @@ class Tree {
   Random random_;
   std::unique_ptr<Node> root_ = std::make_unique<Node>();
   Node barred_;  // Holds the root's children and untried moves while they are set aside.
+  std::array<Grid<std::int16_t>, 2> avoided_until_{};
   std::size_t bytes_ = kNodeBytes;
   Plan plan_;
   std::optional<GumbelRoot> gumbel_;

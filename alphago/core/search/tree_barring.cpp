@@ -1,6 +1,7 @@
-// Keeping a search away from some of the root's moves.
+// Keeping a search away from some moves.
 #include <algorithm>
 #include <iterator>
+#include <stdexcept>
 
 #include "search/tree.hpp"
 
@@ -44,6 +45,22 @@ void Tree::bar(std::span<const Point> moves) {
   transfer(root_->untried, barred_.untried, [&](Untried edge) { return !is_barred[edge.move]; });
   for (const auto& child : barred_.children) credit(*root_, *child, -1);
   root_->put_likeliest_last();
+}
+
+void Tree::avoid(Colour colour, std::span<const Point> moves, int depth) {
+  const std::scoped_lock guard(lock_);
+  if (root_->growth != Growth::kLeaf) throw std::invalid_argument("the search has begun");
+  const auto until = static_cast<std::int16_t>(std::clamp(depth, 0, 10'000));
+  for (const Point move : moves)
+    avoided_until_[colour][move] = std::max(avoided_until_[colour][move], until);
+}
+
+// Pass, which is last, stays if nothing else would.
+void Tree::leave_out_avoided(Node& node, Colour colour, int depth) const {
+  const Untried pass = node.untried.back();
+  std::erase_if(node.untried,
+                [&](Untried edge) { return depth < avoided_until_[colour][edge.move]; });
+  if (node.untried.empty()) node.untried.push_back(pass);
 }
 
 void Tree::lift_bar() {

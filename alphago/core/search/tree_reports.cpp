@@ -46,15 +46,22 @@ std::size_t Tree::bytes() const {
   return bytes_;
 }
 
-RootReport Tree::report(int line_length) const {
+RootReport Tree::report(int line_length, std::span<const Point> path) const {
   const std::scoped_lock guard(lock_);
-  const auto own = [](const Tally& tally) {
-    return tally.count > 0 ? std::optional(-tally.mean()) : std::nullopt;
+  const Node* from = root_.get();
+  for (const Point move : path) {
+    const auto next = std::ranges::find(from->children, move, &Node::move);
+    if (next == from->children.end()) return {};
+    from = next->get();
+  }
+  const auto mean = [](const Tally& tally, float side) {
+    return tally.count > 0 ? std::optional(side * tally.mean()) : std::nullopt;
   };
   const float mix = settings_.mix;
-  RootReport report{root_->visits, -root_->q(mix), own(root_->value), own(root_->rollout), {}, {}};
-  if (const auto lead = root_->lead()) report.lead = -*lead;
-  for (const auto& child : root_->children) {
+  RootReport report{
+      from->visits, -from->q(mix), mean(from->value, -1), mean(from->rollout, -1), {}, {}};
+  if (const auto lead = from->lead()) report.lead = -*lead;
+  for (const auto& child : from->children) {
     if (child->visits == 0) continue;
     std::vector<int> line;
     const Node* node = child.get();
@@ -64,11 +71,11 @@ RootReport Tree::report(int line_length) const {
     }
     report.moves.push_back({index_of(child->move, position_.size()), child->visits, child->prior,
                             child->q(mix), standard_error(*child, mix), child->lead(),
-                            std::move(line)});
+                            mean(child->value, 1), mean(child->rollout, 1), std::move(line)});
   }
   std::ranges::stable_sort(report.moves, std::greater{},
                            [](const MoveReport& move) { return std::pair(move.visits, move.q); });
-  if (const Node* chosen = choose(*root_, utility(), settings_.lcb)) {
+  if (const Node* chosen = choose(*from, utility(), settings_.lcb)) {
     const int first = index_of(chosen->move, position_.size());
     std::ranges::stable_partition(report.moves,
                                   [&](const MoveReport& move) { return move.move == first; });

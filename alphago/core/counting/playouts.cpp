@@ -1,4 +1,4 @@
-#include "board/ownership.hpp"
+#include "counting/playouts.hpp"
 
 #include <algorithm>
 
@@ -173,58 +173,20 @@ class Playout {
   Point last_ = kPass;
 };
 
-// The results of the playouts, summed for each point.
-struct Census {
-  int playouts = 0;
-  Grid<int> lead{};
-  Grid<int> neutral{};
-};
-
-Census play_out(const Board& board, int playouts, Random random) {
-  Census census;
-  for (bool in_doubt = true; in_doubt && census.playouts < playouts; ++census.playouts) {
-    Playout playout(board, random);
-    in_doubt = playout.run(census.playouts % 2 == 0 ? kBlack : kWhite);
-    const auto owners = playout.board().owners();
-    board.each_point([&](Point point) {
-      census.lead[point] += owners[point];
-      census.neutral[point] += owners[point] == 0 ? 1 : 0;
-    });
-  }
-  return census;
-}
-
-// A chain is dead if it is lost more often than kept, and in seki if a liberty is mostly nobody's.
-Status status_of(const Board& board, Point chain, const Census& census) {
-  int held = 0;
-  bool shares_a_liberty = false;
-  board.each_stone(chain, [&](Point stone) {
-    held += sign(board.at(chain)) * census.lead[stone];
-    for (const int side : kSides)
-      shares_a_liberty |= 2 * census.neutral[stone + side] > census.playouts;
-  });
-  if (held < 0) return Status::kDead;
-  return shares_a_liberty ? Status::kSeki : Status::kAlive;
-}
-
 }  // namespace
 
-Count count_board(const Board& board, int playouts, std::uint64_t seed) {
-  const Census census = play_out(board, playouts, Random(seed));
-  Count count;
-  Board cleared(board.size());
-  board.each_point([&](Point point) {
-    count.ownership[point] =
-        static_cast<float>(census.lead[point]) / static_cast<float>(census.playouts);
-    if (board.head(point) != point) return;
-    const Status status = status_of(board, point, census);
-    board.each_stone(point, [&](Point stone) {
-      count.status[stone] = status;
-      if (status != Status::kDead) cleared.play(stone, board.at(stone));
-    });
-  });
-  count.owners = cleared.owners();
-  return count;
+Grid<float> ownership_by_playouts(const Board& board, int playouts, std::uint64_t seed) {
+  Random random(seed);
+  Grid<float> ownership{};
+  int played = 0;
+  for (bool in_doubt = true; in_doubt && played < playouts; ++played) {
+    Playout playout(board, random);
+    in_doubt = playout.run(played % 2 == 0 ? kBlack : kWhite);
+    const auto owners = playout.board().owners();
+    board.each_point([&](Point point) { ownership[point] += owners[point]; });
+  }
+  for (float& each : ownership) each /= static_cast<float>(played);
+  return ownership;
 }
 
 }  // namespace alphago
