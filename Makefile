@@ -109,11 +109,16 @@ sanitize: install ## Run the core's tests under ASan and UBSan
 arm: ## Compare the NEON kernels, under QEMU, with this processor's
 	tests/arm/compare.sh
 
-lint: install ## Check style, types and the order of imports
+node_modules/.installed: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	@touch $@
+
+lint: install node_modules/.installed ## Check style, types and the order of imports
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 	$(BIN)/clang-format --dry-run --Werror alphago/core/*/*.?pp tests/arm/*.cpp
 	PATH="$(CURDIR)/$(BIN):$$PATH" tests/tidy.sh
 	$(MAKE) sanitize

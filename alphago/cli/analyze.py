@@ -9,7 +9,6 @@ import typer
 from alphago.cli.options import AsJson, print_json
 from alphago.errors import AlphaGoError
 
-USUAL_VISITS = 400
 _ARCHIVE = re.compile(r"\.(zip|tar(\.\w+)?|tgz|tbz2?|txz)$", re.IGNORECASE)
 
 
@@ -23,7 +22,7 @@ def analyze(
         typer.Option(
             "--player",
             metavar="PLAYER",
-            help=f"Who reviews, with {USUAL_VISITS} visits a move unless it has visits or seconds.",
+            help="Who reviews, with 400 visits a move unless it has visits or seconds.",
         ),
     ] = "search",
     out: Annotated[
@@ -58,18 +57,14 @@ def analyze(
     from alphago.console import say
     from alphago.go.rules import Rules
     from alphago.go.vertex import Colour
-    from alphago.players.load import create_player
-    from alphago.players.spec import parse_spec
+    from alphago.players.load import load_player
     from alphago.records.refusals import Skipped, printable
     from alphago.study.analyze_file import Wishes, review_all, review_file
     from alphago.study.analyze_text import describe_review, table_of
 
-    spec = parse_spec(player)
-    if spec.kind in ("search", "uct") and spec.keys.keys().isdisjoint(("seconds", "level")):
-        spec.keys.setdefault("visits", str(USUAL_VISITS))
     side = Colour.parse(colour) if colour else None
     wishes = Wishes(komi, rules and Rules.parse(rules), side, threshold)
-    with create_player(spec) as reviewer:
+    with load_player(player) as reviewer:
         if len(paths) == 1 and not paths[0].is_dir() and not _ARCHIVE.search(paths[0].name):
             one = review_file(paths[0], reviewer, out, wishes)
             lines = [*describe_review(one.review, one.record), f"Wrote {one.sgf} and {one.picture}"]

@@ -20,6 +20,8 @@ TRUST = 0.2
 """The weight of a network's opinion against the playouts'."""
 IN_DOUBT = 0.25
 """The ownership below which a point is not settled."""
+FEW_STONES = 0.15
+"""No game is finished with a smaller share of its points filled."""
 LITTLE_DOUBT = 0.15
 """With no more than this share of its points unsettled, a board is sealed and then counted."""
 
@@ -86,7 +88,7 @@ def count_by(game: Game, estimate: NDArray[np.float32]) -> Count:
     is_between = (owners == 0) & beside(stones != 0)
     is_seki = beside(status == Status.SEKI) | (status == Status.SEKI)
     doubt = float(np.mean(~((owners * estimate > IN_DOUBT) | is_between | is_seki)))
-    is_estimate = doubt > 0 and not game.is_over
+    is_estimate = bool(doubt > 0 or np.mean(stones != 0) < FEW_STONES) and not game.is_over
 
     if is_estimate and doubt > LITTLE_DOUBT:
         unplayed = game.score() - int(position.owners().sum())  # Komi, and any cost of the stones.

@@ -122,6 +122,8 @@ class EndOfGame:
     @cached_property
     def _is_finished(self) -> bool:
         """Whether every point is one side's, or lies between living stones."""
+        if self._is_handicap_opening:
+            return False  # Playouts give Black the whole board, but White has yet to try.
         if np.mean(np.abs(ownership(self._game, FEW_PLAYOUTS)) < 0.6) > 0.5:
             return False  # A glance is enough for most of the game.
         return self._count.doubt == 0

@@ -70,6 +70,9 @@ class SearchPlayer(TreePlayer):
     def resign_below(self, size: int) -> float:
         return self.searcher(size).options.resign
 
+    def c_puct(self, size: int) -> float:
+        return self.searcher(size).options.c_puct
+
     def new_tree(self, game: Game, seed: int) -> Tree:
         return self.searcher(game.size).new_tree(game, seed)
 

@@ -56,10 +56,21 @@ class Thinker(Player):
     ) -> Choice:
         """Choose a move. `visits` or `level` replaces its own budget, and `stop` cuts it short."""
 
-    def weigh(self, game: Game, point: int) -> tuple[Analysis, Candidate | None]:
+    def weigh(
+        self, game: Game, point: int, visits: int | None = None
+    ) -> tuple[Analysis, Candidate | None]:
         """Analyse, and then search one move further in the same tree, to set it beside the best."""
-        analysis, move = self.analyze(game), to_vertex(point, game.size)
+        analysis = self.think(game, visits=visits) if visits else self.analyze(game)
+        move = to_vertex(point, game.size)
         return analysis, next((each for each in analysis.candidates if each.move == move), None)
+
+    def below(self, game: Game, path: Sequence[int]) -> Analysis:
+        """What the latest search of `game` found after the moves of `path`."""
+        raise AlphaGoError(f"{self.name} shows no tree")
+
+    def c_puct(self, size: int) -> float | None:
+        """The weight of u, if it selects by PUCT."""
+        return None
 
     @contextmanager
     def avoiding(self, avoided: Sequence[Avoid]) -> Iterator[None]:

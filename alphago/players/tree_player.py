@@ -26,6 +26,8 @@ from alphago.search.searcher import TreeMemory
 from alphago.search.timing import Allowance, Timer, allowance
 
 DEFAULT_SECONDS = 5
+VISITS_TO_RESIGN = 16
+"""Fewer may all be lost by chance."""
 WEIGHED_SHARE = 0.5
 """Of the best move's visits, which a move needs to be set beside it."""
 BEFORE_TIDYING = 2 / 3
@@ -130,13 +132,16 @@ class TreePlayer(Thinker):
             move, rate = untidy
         tree.bar(ending.barred)
         search.finish()
-        resign_below = self.resign_below(game.size) if not held or held.resigns else -1
+        may_resign = (not held or held.resigns) and search.tree.report().visits >= VISITS_TO_RESIGN
+        resign_below = self.resign_below(game.size) if may_resign else -1
         if held and ending.may_pass:
             move = "pass"
         return Choice(ending.final_say(move, rate, resign_below), rate)
 
-    def weigh(self, game: Game, point: int) -> tuple[Analysis, Candidate | None]:
-        analysis, weighed = super().weigh(game, point)
+    def weigh(
+        self, game: Game, point: int, visits: int | None = None
+    ) -> tuple[Analysis, Candidate | None]:
+        analysis, weighed = super().weigh(game, point, visits)
         best = analysis.candidates[0].visits if analysis.candidates else 0
         if (wanted := round(WEIGHED_SHARE * best) - (weighed.visits if weighed else 0)) <= 0:
             return analysis, weighed
@@ -156,7 +161,6 @@ class TreePlayer(Thinker):
             self._avoided, self._rooted = (), None if avoided else self._rooted
 
     def below(self, game: Game, path: Sequence[int]) -> Analysis:
-        """What the latest search of `game` found after the moves of `path`."""
         return analysis_of(self._tree_at(game), game.size, path)
 
     def _half_looking(

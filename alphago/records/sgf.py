@@ -48,7 +48,8 @@ def read_game(game: GameText) -> Record:
     size = _size(facts.get("SZ", ["19"]))
     setup, moves, edits, turn = read_stones(nodes, size)
     handicap = _handicap(facts.get("HA", ["0"])[0], setup, moves[:, 0], notes)
-    if handicap and not setup and not (len(moves) and moves[0, 0] > 0):
+    is_black_first = moves[0, 0] > 0 if len(moves) else turn == b"B"
+    if handicap and not setup and not is_black_first:
         setup = _implied_stones(size, handicap, notes)
     stones = to_rows([Move(colour, point) for point, colour in setup.items()])
     rows = np.concatenate([stones, moves])

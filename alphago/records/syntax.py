@@ -94,6 +94,8 @@ def _why_no_game(head: bytes) -> Refusal:
         return Refusal(Reason.NOT_SGF, "not an SGF file: it is empty")
     if re.fullmatch(rb"\s*+\([\s;]*+[A-Za-z]*+\s*+", head):
         return Refusal(Reason.CUT_OFF, "the record is cut off at its very start")
+    if re.search(rb"[\0-\x08\x0e-\x1a]", head) or "\ufffd" in quoted(head):
+        return Refusal(Reason.NOT_SGF, "not an SGF file: it is not text")
     return Refusal(Reason.NOT_SGF, f"not an SGF file: no game in it, and it begins {quoted(head)}")
 
 

@@ -1,6 +1,5 @@
 """Reviewing a game: the lead after each move, and the points that each move lost."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import isnan
 from statistics import fmean
@@ -15,8 +14,9 @@ from alphago.players.counting import informed_count
 from alphago.players.thinker import Thinker
 from alphago.records.record import Record, Terms
 from alphago.records.values import parse_margin
-from alphago.search.analysis import Analysis
+from alphago.search.analysis import Analysis, Candidate
 
+USUAL_VISITS = 400
 MOST_MISTAKES = 8
 SMALLEST_MISTAKE = 3.0
 LONGEST_LINE = 10
@@ -101,38 +101,51 @@ class Review:
         }
 
 
-def review_game(
-    record: Record,
-    thinker: Thinker,
-    terms: Terms,
-    after_each: Callable[[int, Standing], None] = lambda *_: None,
-) -> Review:
-    """Search every position of the main line with the player's own budget."""
-    moves, standings, weighed = record.moves, list[Standing](), []
-    for number, game in enumerate(record.games(terms)):
-        if number < len(moves):
-            analysis, played = thinker.weigh(game, moves[number].point)
-            weighed.append((next(iter(analysis.candidates), None), played))
-        else:
-            analysis = thinker.analyze(game)
-        standings.append(_for_black(analysis, game.to_play))
-        after_each(number, standings[-1])
+class Reviewer:
+    """Searches a record's main line, a position at a time, by default with the player's budget."""
 
-    verdicts = []
-    for number, ((colour, point), (best, played)) in enumerate(zip(moves, weighed, strict=True), 1):
-        move, loss, points = to_vertex(point, record.size), 0.0, 0.0
-        if best and best.move != move:
-            # The tree has no move that fills an own eye, or repeats a position.
-            after = standings[number]
-            rate = played.win_rate if played else 0.5 + colour * (after.win - 0.5)
-            lead = played.score_lead or 0.0 if played else colour * after.lead
-            loss, points = max(best.win_rate - rate, 0), max((best.score_lead or 0) - lead, 0)
-        line = best.line[:LONGEST_LINE] if best else ()
-        verdicts.append(Verdict(number, colour, move, loss, points, line))
-    if count := _final_count(record, game):
-        win = float(np.sign(count.lead) + 1) / 2
-        standings[-1] = replace(standings[-1], win=win, lead=count.lead)
-    return Review(record.size, terms, tuple(standings), tuple(verdicts), count)
+    def __init__(
+        self, record: Record, thinker: Thinker, terms: Terms, visits: int | None = None
+    ) -> None:
+        self._record, self._thinker, self._terms, self._visits = record, thinker, terms, visits
+        self._games, self._moves = record.games(terms), record.moves
+        self._standings: list[Standing] = []
+        self._weighed: list[tuple[Candidate | None, Candidate | None]] = []
+        self.positions = len(self._moves) + 1
+
+    def step(self) -> Standing:
+        """Search the next of the `positions`."""
+        game, number, thinker = next(self._games), len(self._standings), self._thinker
+        if number < len(self._moves):
+            analysis, played = thinker.weigh(game, self._moves[number].point, self._visits)
+            self._weighed.append((next(iter(analysis.candidates), None), played))
+        else:
+            analysis = (
+                thinker.think(game, visits=self._visits) if self._visits else thinker.analyze(game)
+            )
+        self._standings.append(_for_black(analysis, game.to_play))
+        return self._standings[-1]
+
+    def finish(self) -> Review:
+        record, standings = self._record, list(self._standings)
+        if count := _final_count(record, record.game(terms=self._terms)):
+            win = float(np.sign(count.lead) + 1) / 2
+            standings[-1] = replace(standings[-1], win=win, lead=count.lead)
+        verdicts = tuple(map(self._verdict, range(1, self.positions)))
+        return Review(record.size, self._terms, tuple(standings), verdicts, count)
+
+    def _verdict(self, number: int) -> Verdict:
+        (colour, point), (best, played) = self._moves[number - 1], self._weighed[number - 1]
+        move, line = to_vertex(point, self._record.size), best.line[:LONGEST_LINE] if best else ()
+        if not best or best.move == move:
+            return Verdict(number, colour, move, 0, 0, line)
+        if played:
+            rate, lead = played.win_rate, played.score_lead or 0.0
+        else:  # The tree has no move that fills an own eye, or repeats a position.
+            after = self._standings[number]
+            rate, lead = 0.5 + colour * (after.win - 0.5), colour * after.lead
+        loss, points = max(best.win_rate - rate, 0), max((best.score_lead or 0) - lead, 0)
+        return Verdict(number, colour, move, loss, points, line)
 
 
 def _final_count(record: Record, game: Game) -> Count | None:

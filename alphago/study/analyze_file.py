@@ -17,7 +17,7 @@ from alphago.records.sgf import read_game
 from alphago.records.sources import Found, files_under, games_in
 from alphago.records.tree import Node, read_tree, write_tree
 from alphago.run.files import write_bytes
-from alphago.study.analyze import Review, review_game
+from alphago.study.analyze import USUAL_VISITS, Review, Reviewer
 from alphago.study.analyze_picture import draw_review
 from alphago.study.analyze_sgf import annotate
 
@@ -102,9 +102,12 @@ def _review(
     thinker, terms = as_thinker(player), record.terms(wishes.komi, wishes.rules)
     name = printable(sgf.name.removesuffix(SUFFIX))
     sgf.parent.mkdir(parents=True, exist_ok=True)
-    with progress(f"Reviewing {name}", len(record.moves) + 1) as bar:
-        review = review_game(record, thinker, terms, lambda number, _: bar.update(number + 1))
-    review = replace(review, colour=wishes.colour, threshold=wishes.threshold)
+    reviewer = Reviewer(record, thinker, terms, None if any(thinker.budget) else USUAL_VISITS)
+    with progress(f"Reviewing {name}", reviewer.positions) as bar:
+        for number in range(reviewer.positions):
+            reviewer.step()
+            bar.update(number + 1)
+    review = replace(reviewer.finish(), colour=wishes.colour, threshold=wishes.threshold)
     annotate(root, record, review)
     write_bytes(sgf, write_tree(root) + rest)
     write_bytes(sgf.with_suffix(".png"), draw_review(review, record))

@@ -13,14 +13,19 @@ from alphago.study.analyze import PHASES, SMALLEST_MISTAKE, Review, Standing, Ve
 
 
 def describe_review(review: Review, record: Record) -> list[str]:
-    """The terms, each player's summary, the mistakes and the count, a sentence each."""
+    """The summary, and then a sentence for each mistake."""
+    return [*summarise(review, record), *map(describe_mistake, review.mistakes)]
+
+
+def summarise(review: Review, record: Record) -> list[str]:
+    """The terms, each player's losses, and the count."""
     komi, rules, assumed = review.terms
     lines = [f"{rules.in_sgf} rules, komi {komi:g}.", *assumed]
     sides = [review.colour] if review.colour else list(Colour)
     lines += [_describe_player(review, side) for side in sides if review.summary(side)["moves"]]
-    least = SMALLEST_MISTAKE if review.threshold is None else review.threshold
-    none = f"No move was found to lose {least:g} points or more."
-    lines += [*map(describe_mistake, review.mistakes)] or [none]
+    if not review.mistakes:
+        least = SMALLEST_MISTAKE if review.threshold is None else review.threshold
+        lines.append(f"No move was found to lose {least:g} points or more.")
     if count := review.count:
         kind = "An estimate of the last position" if count.is_estimate else "The count"
         recorded = f" The record has {record.result}." if record.result else ""

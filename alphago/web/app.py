@@ -1,12 +1,12 @@
 """The routes of the web board."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import TypeVar
 
-import numpy as np
 from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -19,18 +19,25 @@ from starlette.staticfiles import StaticFiles
 
 from alphago.errors import AlphaGoError, suggestion
 from alphago.go.game import Game
+from alphago.go.vertex import to_point
+from alphago.players.levels import LEVELS
 from alphago.players.player import Player
 from alphago.players.thinker import Report, Thinker, as_thinker
 from alphago.records.sgf import read_games
 from alphago.records.writing import to_sgf
 from alphago.run.settings import Settings
-from alphago.web import messages
+from alphago.search.analysis import Analysis
+from alphago.study.analyze import USUAL_VISITS, Reviewer
+from alphago.study.analyze_sgf import mistake_properties, standing_properties
+from alphago.study.analyze_text import summarise
+from alphago.web import answers, messages
 from alphago.web.guard import Guard
-from alphago.web.strength import STRENGTHS, choose_at
 from alphago.web.turns import Message, Tell, Turns
 
 LARGEST_UPLOAD = 1_000_000
 LONGEST_ANALYSIS = 15.0
+STRENGTHS = {"beginner": 1, "casual": 4, "club": 7, "strong": 9, "full": None}
+"""Other names for some levels."""
 
 Q = TypeVar("Q", bound=Settings)
 
@@ -42,10 +49,12 @@ def create_app(player: Player, turns: Turns, host: str = "127.0.0.1") -> Starlet
         "new": new_game,
         "board": board,
         "count": count,
+        "open": open_file,
         "load": load,
         "save": save,
         "move": opponent.move,
         "analysis": opponent.analysis,
+        "review": opponent.review,
     }
     return Starlette(
         routes=[
@@ -62,21 +71,27 @@ def create_app(player: Player, turns: Turns, host: str = "127.0.0.1") -> Starlet
 
 async def new_game(request: Request) -> Response:
     asked = await _read(request, messages.NewGame)
-    game = Game(asked.size, asked.komi, asked.handicap)
+    game = Game(asked.size, asked.komi, asked.handicap, asked.rules)
     return JSONResponse(messages.PageGame.of(game).model_dump())
 
 
 async def board(request: Request) -> Response:
     asked = await _read(request, messages.BoardQuestion)
-    game = asked.game.replay()
+    game = asked.replay()
     if asked.play is not None:
         game.play(asked.play)
-    return JSONResponse(messages.describe_board(game))
+    return JSONResponse(answers.describe_board(game))
 
 
 async def count(request: Request) -> Response:
-    game = (await _read(request, messages.Question)).game.replay()
-    return JSONResponse(await run_in_threadpool(messages.describe_count, game))
+    asked = await _read(request, messages.CountQuestion)
+    return JSONResponse(
+        await run_in_threadpool(answers.describe_count, asked.replay(), asked.turned)
+    )
+
+
+async def open_file(request: Request) -> Response:
+    return JSONResponse(await run_in_threadpool(answers.describe_file, await _body(request)))
 
 
 async def load(request: Request) -> Response:
@@ -88,7 +103,7 @@ async def load(request: Request) -> Response:
 
 async def save(request: Request) -> Response:
     asked = await _read(request, messages.SaveQuestion)
-    sgf = to_sgf(asked.game.replay(), black=asked.black, white=asked.white, result=asked.result)
+    sgf = to_sgf(asked.replay(), black=asked.black, white=asked.white, result=asked.result)
     return Response(sgf, media_type="application/x-go-sgf")
 
 
@@ -97,22 +112,30 @@ class Opponent:
 
     def __init__(self, player: Player, turns: Turns) -> None:
         self._player, self._turns = player, turns
-        self._random = np.random.default_rng()
 
     async def describe(self, request: Request) -> Response:
         strengths = list(STRENGTHS) if isinstance(self._player, Thinker) else []
-        return JSONResponse({"name": self._player.name, "strengths": strengths})
+        return JSONResponse(
+            {
+                "name": self._player.name,
+                "strengths": strengths,
+                "levels": len(LEVELS) if strengths else 0,
+            }
+        )
 
     async def move(self, request: Request) -> Response:
         asked = await _read(request, messages.MoveQuestion)
-        player, game = self._player, asked.game.replay()
-        if not (strength := STRENGTHS.get(asked.strength)):
+        player, game = self._player, asked.replay()
+        if asked.strength not in STRENGTHS:
             raise AlphaGoError(f"unknown strength. {suggestion(asked.strength, STRENGTHS)}")
 
         def work(stop: Event, tell: Tell) -> None:
             if isinstance(player, Thinker):
-                report = _reporter(player, game, tell)
-                tell({"move": choose_at(strength, player, game, stop, report, self._random)})
+                level, report = (
+                    asked.level or STRENGTHS[asked.strength],
+                    _reporter(player, game, tell),
+                )
+                tell({"move": player.choose(game, level=level, stop=stop, report=report).move})
             else:
                 tell({"move": player.choose(game).move})
 
@@ -120,21 +143,55 @@ class Opponent:
 
     async def analysis(self, request: Request) -> Response:
         asked = await _read(request, messages.AnalysisQuestion)
-        thinker, game = as_thinker(self._player), asked.game.replay()
+        thinker, game = as_thinker(self._player), asked.replay()
+        path = [to_point(vertex, game.size) for vertex in asked.path]
 
         def work(stop: Event, tell: Tell) -> None:
-            report = _reporter(thinker, game, tell)
+            report = _reporter(thinker, game, tell, path)
             thinker.think(
                 game, visits=asked.visits, seconds=LONGEST_ANALYSIS, stop=stop, report=report
             )
 
         return _lines(self._turns.take(work, gives_way=True))
 
+    async def review(self, request: Request) -> Response:
+        """Each position takes a turn of its own, so that other tabs need not wait for the end."""
+        record = (await _read(request, messages.Question)).record()
+        reviewer = Reviewer(record, as_thinker(self._player), record.terms(), USUAL_VISITS)
 
-def _reporter(thinker: Thinker, game: Game, tell: Tell) -> Report:
+        def step(number: int, stop: Event, tell: Tell) -> None:
+            tell({"number": number, "properties": standing_properties(reviewer.step())})
+
+        def finish(stop: Event, tell: Tell) -> None:
+            review = reviewer.finish()
+            tell(
+                {
+                    "number": len(review.verdicts),
+                    "properties": standing_properties(review.standings[-1]),
+                }
+            )
+            mistakes = {each.number: mistake_properties(each) for each in review.mistakes}
+            tell({"mistakes": mistakes, "summary": summarise(review, record)})
+
+        async def told() -> AsyncIterator[Message]:
+            for work in [*(partial(step, number) for number in range(reviewer.positions)), finish]:
+                async for message in self._turns.take(work):
+                    yield message
+                    if "error" in message:
+                        return
+
+        return _lines(told())
+
+
+def _reporter(thinker: Thinker, game: Game, tell: Tell, path: Sequence[int] = ()) -> Report:
     """Tell the ownership now, and return what tells each state of the search."""
-    tell({"ownership": messages.describe_plane(thinker.ownership(game))})
-    return lambda analysis: tell({"analysis": messages.describe_analysis(analysis)})
+    tell({"ownership": answers.describe_plane(thinker.ownership(game))})
+
+    def report(analysis: Analysis) -> None:
+        shown = thinker.below(game, path) if path else analysis
+        tell({"analysis": answers.describe_analysis(shown, thinker.c_puct(game.size))})
+
+    return report
 
 
 def _lines(told: AsyncIterator[Message]) -> Response:

@@ -1,25 +1,27 @@
-"""What the page and the server tell each other. The page keeps the game, and sends it each time."""
+"""What the page asks the server. The page keeps the game, and sends a line each time."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-import numpy as np
-from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from alphago.go import scoring
-from alphago.go.drawing import star_points
-from alphago.go.game import Game, Move
-from alphago.go.vertex import MAX_SIZE, PASS, Colour, to_vertex
+from alphago.go.game import Game
+from alphago.go.vertex import MAX_SIZE, Colour, to_vertex
+from alphago.players.levels import LEVELS
+from alphago.records.record import Record
+from alphago.records.sgf import read_game
+from alphago.records.syntax import GameText
+from alphago.records.tree import NAME, Node, write_tree
+from alphago.records.writing import to_sgf
 from alphago.run.settings import Settings
-from alphago.search.analysis import Analysis
 
 MOST_MOVES = 2000
 MOST_VISITS = 100_000
-SHOWN_CANDIDATES = 12
 
 Letter = Literal["B", "W"]
 Vertex = Annotated[str, Field(max_length=4)]
 Stones = Annotated[list[Vertex], Field(max_length=MAX_SIZE**2)]
+Name = Annotated[str, Field(pattern=f"^{NAME}$")]
+Value = Annotated[str, Field(pattern=r"^(?s:[^\\\]]|\\.)*$")]
 Text = Annotated[str, Field(max_length=1000)]
 
 
@@ -27,10 +29,11 @@ class NewGame(Settings):
     size: int
     komi: float
     handicap: int = Field(ge=0, le=MAX_SIZE**2)
+    rules: Text = "chinese"
 
 
 class PageGame(NewGame):
-    """A game up to the position that the page shows."""
+    """A game with no variations."""
 
     black: Stones
     white: Stones
@@ -47,6 +50,7 @@ class PageGame(NewGame):
                 "size": game.size,
                 "komi": game.komi,
                 "handicap": game.handicap,
+                "rules": game.rules,
                 "black": vertices(Colour.BLACK),
                 "white": vertices(Colour.WHITE),
                 "moves": [(side.letter, to_vertex(point, game.size)) for side, point in game.moves],
@@ -56,7 +60,7 @@ class PageGame(NewGame):
 
     def replay(self) -> Game:
         """Raises AlphaGoError at an illegal move. A record may repeat a position."""
-        game = Game(self.size, self.komi)
+        game = Game(self.size, self.komi, rules=self.rules)
         game.set_up(self.black, self.white, handicap=self.handicap)
         for letter, vertex in self.moves:
             game.play(vertex, Colour.parse(letter), superko=False)
@@ -65,59 +69,49 @@ class PageGame(NewGame):
 
 
 class Question(Settings):
-    game: PageGame
+    """It is about a `game`, or about the end of a `line` of SGF nodes, with values as written."""
+
+    game: PageGame | None = None
+    line: list[dict[Name, list[Value]]] = Field([], max_length=2 * MOST_MOVES)
+
+    @model_validator(mode="after")
+    def _has_a_position(self) -> Self:
+        if not (self.game or self.line):
+            raise ValueError("it needs a game or a line")
+        return self
+
+    def record(self) -> Record:
+        """Raises AlphaGoError if the line is no legal game."""
+        root = node = Node()
+        for properties in self.line:
+            node = node.add(properties)
+        return read_game(GameText(to_sgf(self.game.replay()) if self.game else write_tree(root)))
+
+    def replay(self) -> Game:
+        return self.game.replay() if self.game else self.record().game()
 
 
 class BoardQuestion(Question):
     play: Vertex | None = None
 
 
+class CountQuestion(Question):
+    turned: Stones = Field(default_factory=list)
+    """The stones that were clicked, in order, to turn their groups dead or alive."""
+
+
 class MoveQuestion(Question):
     strength: Text = "full"
+    level: int | None = Field(None, ge=min(LEVELS), le=max(LEVELS))
 
 
 class AnalysisQuestion(Question):
     visits: int = Field(MOST_VISITS, ge=1, le=MOST_VISITS)
+    path: Stones = Field(default_factory=list)
+    """Moves down the search's tree, to the node that is to be told of."""
 
 
 class SaveQuestion(Question):
     black: Text = ""
     white: Text = ""
     result: Text = ""
-
-
-def describe_board(game: Game) -> dict[str, Any]:
-    stones = game.stones()
-
-    def captured(colour: Colour) -> int:
-        played: list[Move] = game.setup + game.moves
-        placed = sum(side == colour and point != PASS for side, point in played)
-        return placed - int((stones == colour).sum())
-
-    return {
-        "stones": stones.ravel().tolist(),
-        "stars": star_points(game.size),
-        "captures": {colour.letter: captured(colour.opponent) for colour in Colour},
-        "is_over": game.is_over,
-    }
-
-
-def describe_count(game: Game) -> dict[str, Any]:
-    count = scoring.count(game)
-    return {
-        "owners": count.owners.ravel().tolist(),
-        "dead": count.stones(scoring.Status.DEAD),
-        "area": {colour.letter: int((count.owners == colour).sum()) for colour in Colour},
-        "result": scoring.result_of(count.lead),
-    }
-
-
-def describe_analysis(analysis: Analysis) -> dict[str, Any]:
-    return vars(analysis) | {
-        "candidates": [vars(each) for each in analysis.candidates[:SHOWN_CANDIDATES]],
-        "priors": describe_plane(analysis.priors),
-    }
-
-
-def describe_plane(plane: NDArray[np.float32]) -> list[float]:
-    return [round(value, 3) for value in plane.ravel().tolist()]

@@ -28,7 +28,11 @@ class BoardServer(uvicorn.Server):
         self.url = f"http://{name}:{self._socket.getsockname()[1]}/"
         self._turns = Turns()
         app = create_app(player, self._turns, host)
-        super().__init__(uvicorn.Config(app, log_level="warning", ws="none", lifespan="off"))
+        super().__init__(
+            uvicorn.Config(
+                app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=1
+            )
+        )
 
     def serve_until_stopped(self) -> None:
         """Answer requests until Ctrl-C, or until `should_exit` is set."""

@@ -24,7 +24,7 @@ class Critic(Daydreamer):
     def analyze(self, game):
         return self.think(game, visits=1)
 
-    def weigh(self, game, point):
+    def weigh(self, game, point, visits=None):
         analysis, lost = self.analyze(game), POINTS_LOST[len(game.moves) % 4]
         best = analysis.candidates[0]
         worse = {"score_lead": best.score_lead - lost, "win_rate": best.win_rate - lost / 40}
@@ -75,7 +75,7 @@ def test_a_stone_thrown_away_is_the_worst_move(tmp_path):
 def test_a_game_that_was_played_out_ends_with_its_count(tmp_path):
     done = review_file(CASES / "territory.sgf", Critic(), tmp_path / "a.sgf")
     assert done.review.as_json()["leads"][-1] == 4.5
-    assert describe_review(done.review, done.record)[-1] == "The count is B+4.5."
+    assert "The count is B+4.5." in describe_review(done.review, done.record)
 
 
 def test_an_archive_is_reviewed_into_a_folder_with_one_table(tmp_path):

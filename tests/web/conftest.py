@@ -1,9 +1,46 @@
-from threading import Thread
+import shutil
 
 import pytest
+from browsing import expect, serving
 from daydreamer import Daydreamer
+from playwright.sync_api import sync_playwright
 
-from alphago.web.server import BoardServer
+CHROMIUM = shutil.which("chromium")
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("there is no chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture
+def open_tab(browser, url):
+    """Opens the page, and afterwards checks that it threw nothing and asked nobody else."""
+    contexts, faults, addresses = [], [], []
+
+    def open_tab(at=url, **device):
+        if not contexts:
+            contexts.append(browser.new_context(reduced_motion="reduce", **device))
+        page = contexts[0].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: addresses.append(request.url.removeprefix("blob:")))
+        page.goto(at)
+        expect(page.locator("#status")).to_have_text("Your move")
+        return page
+
+    yield open_tab
+    contexts[0].close()
+    assert faults == []
+    assert all(address.startswith("http://127.0.0.1:") for address in addresses)
 
 
 @pytest.fixture(scope="module")
@@ -13,9 +50,5 @@ def player():
 
 @pytest.fixture(scope="module")
 def url(player):
-    server = BoardServer(player, "127.0.0.1", port=0)
-    thread = Thread(target=server.serve_until_stopped)
-    thread.start()
-    yield server.url
-    server.should_exit = True
-    thread.join()
+    with serving(player) as url:
+        yield url

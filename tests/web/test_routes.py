@@ -1,9 +1,11 @@
 import asyncio
 import json
+import socket
 import time
 
 import httpx
 import pytest
+from browsing import serving
 
 from alphago import AlphaGoError
 from alphago.web import turns
@@ -51,6 +53,8 @@ def test_the_page_may_load_nothing_from_elsewhere(client):
         ("board", {"game": GAME, "play": "E5"}, "E5 is illegal: the point is occupied"),
         ("board", {"game": GAME | {"size": 50}}, "the board size must be from 2 to 19"),
         ("board", {"game": GAME | {"moves": [["B", "pass"]] * 2001}}, "at most 2000"),
+        ("board", {"line": [{"C": ["a]b"]}]}, "should match pattern"),
+        ("board", {}, "it needs a game or a line"),
         ("board", [], "the request"),
         ("new", {"size": 5, "komi": 0.5, "handicap": 3}, "handicap on 5×5 is not possible"),
         ("move", {"game": GAME, "strength": "beginer"}, "Did you mean beginner?"),
@@ -85,11 +89,17 @@ def test_a_move_comes_after_the_thinking_that_led_to_it(client, player):
     assert player.budgets[-1] is None
 
 
-def test_a_beginner_searches_little_and_draws_its_move_from_the_priors(client, player):
-    question = {"game": GAME, "strength": "beginner"}
-    moves = {messages(client.post("/api/move", json=question))[-1]["move"] for _ in range(20)}
-    assert {"E6"} != moves <= {"E6", "D5", "F5"}
-    assert player.budgets[-1] == 32
+@pytest.mark.parametrize(("asked", "level"), [({"strength": "beginner"}, 1), ({"level": 6}, 6)])
+def test_a_level_is_named_by_its_number_or_by_a_word(client, player, asked, level):
+    assert "move" in messages(client.post("/api/move", json={"game": GAME} | asked))[-1]
+    assert player.budgets[-1] == level
+
+
+def test_the_server_ends_though_an_upload_has_stalled(player):
+    with socket.socket() as stalled, serving(player) as url:
+        stalled.connect(("127.0.0.1", httpx.URL(url).port))
+        stalled.sendall(b"POST /api/open HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n(")
+        assert httpx.get(url, trust_env=False).status_code == 200
 
 
 def test_a_search_stops_when_its_page_goes_away(client, player):

@@ -1,40 +1,58 @@
-// Black's win rate by move: the search's, the value network's and the rollouts'.
+// Black's win rate and lead by move, with the mistakes marked.
 
-import { $, label, percent, svg } from "./notation.js";
+import { $, find, label, say, svg, under } from "./elements.js";
+import { leadOf, percent } from "./notation.js";
 
-const SERIES = ["rollout", "value", "win"];
-const [LEFT, RIGHT, TOP, BOTTOM] = [32, 356, 6, 114];
+/** @type {("rollout" | "value" | "lead" | "win")[]} */
+const SERIES = ["rollout", "value", "lead", "win"];
+const [LEFT, RIGHT, TOP, BOTTOM] = [32, 326, 6, 114];
 const FEWEST_MOVES = 20;
+const drawing = find("graph", SVGSVGElement);
 
+/** @param {number} rate */
 const y = (rate) => BOTTOM - rate * (BOTTOM - TOP);
 
-export function drawGraph(rates, length, shown, onPick) {
-  const span = Math.max(length, FEWEST_MOVES);
-  const x = (number) => LEFT + (number / span) * (RIGHT - LEFT);
+/**
+ * @param {(Standing | undefined)[]} standings By the number of moves.
+ * @param {number[]} mistakes Their numbers.
+ * @param {number} shown
+ * @param {(number: number) => void} onPick
+ */
+export function drawGraph(standings, mistakes, shown, onPick) {
+  const span = Math.max(standings.length - 1, FEWEST_MOVES);
+  const x = (/** @type {number} */ number) => LEFT + (number / span) * (RIGHT - LEFT);
+  const widest =
+    10 * Math.ceil(Math.max(1, ...standings.map((each) => Math.abs(each?.lead ?? 0))) / 10);
+  /** @type {(name: (typeof SERIES)[number], number: number) => number[][]} */
+  const place = (name, number) => {
+    const figure = standings[number]?.[name] ?? null;
+    return figure === null
+      ? []
+      : [[x(number), y(name === "lead" ? 0.5 + figure / widest / 2 : figure)]];
+  };
+
   const rules = [0, 0.5, 1].flatMap((rate) => [
     svg("path", { class: "rule", d: `M${LEFT} ${y(rate)}H${RIGHT}` }),
     label({ x: LEFT - 5, y: y(rate) }, percent(rate)),
+    label(
+      { class: "lead", x: RIGHT + 5, y: y(rate) },
+      rate === 0.5 ? "0" : leadOf((2 * rate - 1) * widest, 0),
+    ),
   ]);
-  const now = svg("path", { class: "now", d: `M${x(shown)} ${TOP}V${BOTTOM}` });
   const curves = SERIES.flatMap((name) => {
-    const current = rates[shown]?.[name] ?? null;
-    $(`rate-${name}`).textContent = current === null ? "–" : percent(current);
-    const points = rates.flatMap((rate, i) =>
-      rate?.[name] == null ? [] : [[x(i), y(rate[name])]],
-    );
-    if (!points.length) return [];
-    const drawn = [svg("polyline", { class: `curve ${name}`, points })];
-    if (name === "win") {
-      const even = [points.at(-1), points[0]].map(([at]) => [at, y(0.5)]);
-      drawn.push(svg("polygon", { class: "area", points: [...points, ...even] }));
-    }
-    if (current !== null)
-      drawn.push(svg("circle", { class: name, cx: x(shown), cy: y(current), r: 3.5 }));
-    return drawn;
+    const now = standings[shown]?.[name] ?? null;
+    say($(`rate-${name}`), now === null ? "–" : name === "lead" ? leadOf(now) : percent(now));
+    const points = standings.flatMap((_, number) => place(name, number));
+    const dots = place(name, shown).map(([cx, cy]) => svg("circle", { class: name, cx, cy, r: 3 }));
+    return points.length ? [svg("polyline", { class: `curve ${name}`, points }), ...dots] : [];
   });
-  $("graph").replaceChildren(...rules, now, ...curves);
-  $("graph").onpointerdown = ({ clientX }) => {
-    const at = new DOMPoint(clientX).matrixTransform($("graph").getScreenCTM().inverse()).x;
-    onPick(Math.round(((at - LEFT) / (RIGHT - LEFT)) * span));
-  };
+  const marks = mistakes.flatMap((number) => place("lead", number));
+  drawing.replaceChildren(
+    ...rules,
+    svg("path", { class: "now", d: `M${x(shown)} ${TOP}V${BOTTOM}` }),
+    ...curves,
+    ...marks.map(([cx, cy]) => svg("circle", { class: "mistake", cx, cy, r: 4 })),
+  );
+  drawing.onpointerdown = (event) =>
+    onPick(Math.round(((under(drawing, event).x - LEFT) / (RIGHT - LEFT)) * span));
 }

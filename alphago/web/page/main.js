@@ -1,263 +1,266 @@
-// Start here. Every change to the game goes through `change`, which stops the thinking about the
-// old position, fetches the new board, and starts whatever the new position calls for.
+// Start here. It joins the parts: `Study` acts, and the others draw what it knows.
 
 import { Board } from "./board.js";
-import { Game } from "./game.js";
+import { $, choose, find, showMessage } from "./elements.js";
 import { drawGraph } from "./graph.js";
-import { $, COLOURS, colourOf, opponent, toPoint, toVertex } from "./notation.js";
-import { buildCandidates, drawCandidates, drawPanel, showMessage } from "./panel.js";
-import { ask, download, follow } from "./server.js";
+import { COLOURS, colourOf, toPoint, toVertex } from "./notation.js";
+import { drawPanel } from "./panel.js";
+import { byMove, mistakesOf, Review, standingOf } from "./review.js";
+import { ask } from "./server.js";
 import { buildSetup } from "./setup.js";
+import { Shelf } from "./shelf.js";
+import { complain, Study } from "./study.js";
+import { Thinking } from "./thinking.js";
+import { Variations } from "./variations.js";
 
+/** @type {View[]} */
 const VIEWS = ["search", "priors", "ownership", "hidden"];
-const SHORTCUTS = {
-  ArrowLeft: "back",
-  ArrowRight: "forward",
-  Home: "first",
-  End: "last",
-  n: "new",
-  p: "pass",
-  u: "undo",
-  c: "count",
-  m: "ask",
-};
-const REVIEW_VISITS = 100;
 const LARGEST_UPLOAD = 1_000_000;
 
-let player;
-let game;
-/** What is known of the position on the board. `task` is "move", "review" or null. */
-let known = null;
-let previewed = null;
-let work = new AbortController();
-const board = new Board({ onPlay: (point) => play(toVertex(point, board.size)), onPoint });
+/** @type {PlayerInfo} */
+const player = await ask("player");
+const shelf = new Shelf();
+const review = new Review(showMistake);
+const study = new Study(
+  shelf,
+  () => player.levels > 0 && shelf.view !== "hidden" && !review.isRunning,
+  draw,
+);
+const board = new Board((point) => study.click(point), onPoint);
+const thinking = new Thinking(
+  draw,
+  (move) => study.change(undefined, { path: [...(study.focus.path ?? []), move] }),
+  (depth) => study.change(undefined, { path: study.focus.path?.slice(0, depth) }),
+);
+const variations = new Variations(
+  (node) => study.goTo(node),
+  (text) => {
+    shelf.game.node.write("C", text);
+    shelf.game.touch();
+    shelf.store();
+  },
+);
 
 function draw() {
+  const [{ game, view }, { known, focus, tool }] = [shelf, study];
   if (!known) return;
-  const isHidden = game.view === "hidden";
-  const analysis = isHidden || known.count ? null : known.analysis;
-  const hovered =
-    game.view === "search" &&
-    analysis?.candidates.find(
-      ({ move }) => board.point >= 0 && toPoint(move, board.size) === board.point,
-    );
+  const [path, node] = [focus.path ?? [], game.node];
+  const analysis = view === "hidden" || known.count ? null : known.analysis;
+  const candidates = view === "search" ? analysis?.candidates : undefined;
+  const hovered = candidates?.find(
+    ({ move }) => board.point >= 0 && toPoint(move, board.size) === board.point,
+  );
+  const previewed =
+    analysis?.candidates[thinking.previewed ?? -1] ?? (tool === "play" ? hovered : undefined);
   board.draw({
     ...known.board,
-    last: game.lastMove ? toPoint(game.lastMove[1], game.record.size) : -1,
-    toPlay: game.toPlay,
-    canPlay: canPlay(),
+    last: path.at(-1) ?? game.vertexOf(node),
+    ghost:
+      tool === "play" ? (study.objection ? null : known.board.to_play) : tool === "E" ? null : tool,
+    properties: path.length ? {} : node.properties,
+    forks:
+      node.children.length > 1 && !path.length
+        ? node.children.flatMap((each) => game.vertexOf(each) ?? [])
+        : [],
     count: known.count,
-    line: (analysis?.candidates[previewed] || hovered || {}).line,
-    candidates: game.view === "search" ? analysis?.candidates : null,
-    priors: game.view === "priors" ? analysis?.priors : null,
-    ownership: game.view === "ownership" ? known.ownership : null,
+    line: focus.better?.line ?? previewed?.line,
+    played: focus.better?.played,
+    candidates,
+    priors: view === "priors" && !path.length ? analysis?.priors : undefined,
+    ownership: view === "ownership" && !path.length ? known.ownership : null,
   });
-  drawPanel(game, known);
-  drawCandidates(analysis);
-  drawGraph(isHidden ? [] : game.rates, game.length, game.shown, goTo);
-}
-
-function onPoint(point, byKeys) {
-  if (byKeys) {
-    const stone = known.board.stones[point];
-    const what = stone ? COLOURS[colourOf(stone)] : "empty";
-    $("spoken").textContent = `${toVertex(point, board.size)}, ${what}`;
-  }
-  draw();
-}
-
-function hasEnded() {
-  return known.board.is_over || (game.atEnd && game.result !== "");
-}
-
-function canPlay() {
-  return known.isCurrent && game.isHumansTurn && known.task !== "move" && !hasEnded();
-}
-
-function complain(error) {
-  if (error.name !== "AbortError") showMessage(error.message);
-}
-
-/** Edits the game, shows its board, and goes on with `next`. */
-async function change(edit, next = carryOn) {
-  work.abort();
-  const { signal } = (work = new AbortController());
-  edit();
-  game.store();
-  if (known) known.isCurrent = false;
-  try {
-    const answer = await ask("board", { game: game.position() }, signal);
-    known = {
-      board: answer,
-      isCurrent: true,
-      analysis: null,
-      ownership: null,
-      count: null,
-      task: null,
-    };
-    draw();
-    await next(signal);
-  } catch (error) {
-    if (!signal.aborted) complain(error);
-  }
-  if (signal.aborted || !known) return;
-  known.task = null;
-  game.store();
-  draw();
-}
-
-async function carryOn(signal) {
-  if (known.board.is_over) return countBoard(signal);
-  if (game.atEnd && !game.isHumansTurn && !hasEnded()) return engineMoves(signal);
-  if (player.strengths.length && game.view !== "hidden") return watch("analysis", {}, signal);
-}
-
-/** Shows a search as it grows, and returns its move if it makes one. */
-async function watch(route, options, signal) {
-  for await (const message of follow(route, { game: game.position(), ...options }, signal)) {
-    if (message.move) return message.move;
-    Object.assign(known, message);
-    if (message.analysis) game.rate(game.shown, message.analysis);
-    draw();
-  }
-}
-
-async function engineMoves(signal) {
-  known.task = "move";
-  draw();
-  const move = await watch("move", { strength: game.strength }, signal);
-  if (move) change(() => (move === "resign" ? game.resign(game.toPlay) : game.play(move)));
-}
-
-async function countBoard(signal) {
-  known.count = await ask("count", { game: game.position() }, signal);
-  if (known.board.is_over && game.atEnd) game.result ||= known.count.result;
-}
-
-async function review(signal) {
-  known.task = "review";
-  for (let number = 0; number <= game.length; number++) {
-    if (game.rates[number]?.visits >= REVIEW_VISITS) continue;
-    const question = { game: game.position(number), visits: REVIEW_VISITS };
-    for await (const { analysis } of follow("analysis", question, signal)) {
-      if (analysis) game.rate(number, analysis);
-    }
-    draw();
-  }
-  refresh();
-}
-
-/** The server judges the move first, so an illegal one leaves the game and the thinking alone. */
-async function play(vertex) {
-  if (!known.isCurrent) return;
-  if (!canPlay()) return showMessage(hasEnded() ? "The game is over" : "It is not your turn");
-  const before = known;
-  try {
-    await ask("board", { game: game.position(), play: vertex });
-  } catch (error) {
-    return complain(error);
-  }
-  if (!before.isCurrent) return;
-  showMessage("");
-  change(() => game.play(vertex));
-}
-
-const refresh = () => change(() => {});
-
-function goTo(number) {
-  const shown = Math.min(Math.max(number, 0), game.length);
-  if (shown !== game.shown)
-    change(() => {
-      game.shown = shown;
-    });
-}
-
-function setView(view) {
-  const wasHidden = game.view === "hidden";
-  game.view = view;
-  game.store();
-  if (known.task || known.count || wasHidden === (view === "hidden")) draw();
-  else refresh();
-}
-
-async function start({ human, strength, ...rules }) {
-  const record = await ask("new", rules);
-  const engine = player.name === "search" ? "alphago" : player.name;
-  const title = strength === "full" ? engine : `${engine} (${strength})`;
-  const names = human === "BW" ? COLOURS : { [human]: "You", [opponent(human)]: title };
-  change(() => {
-    game = new Game({ record, human, strength, names, view: game?.view ?? "search" });
-  });
-}
-
-async function load(file) {
-  try {
-    if (file.size > LARGEST_UPLOAD) throw new Error("it is larger than 1 MB");
-    const { game: record, names, result } = await ask("load", file);
-    for (const colour of "BW") names[colour] ||= COLOURS[colour];
-    showMessage("");
-    change(() => {
-      game = new Game({ record, human: "BW", names, result, view: game.view });
-    });
-  } catch (error) {
-    showMessage(`Cannot load ${file.name}: ${error.message}`);
-  }
-}
-
-function save() {
-  const { record, names, result } = game;
-  download("save", { game: record, black: names.B, white: names.W, result }, "game.sgf").catch(
-    complain,
+  drawPanel(game, known, path);
+  variations.draw(game);
+  thinking.draw(analysis, path);
+  review.draw(game);
+  choose("views", view);
+  choose("tools", tool);
+  const standings = byMove(node.line()).map((each) =>
+    view === "hidden" ? undefined : standingOf(each),
+  );
+  drawGraph(
+    standings,
+    mistakesOf(game).map(({ number }) => number),
+    byMove(node.path()).length - 1,
+    goToMove,
   );
 }
 
+/** @type {(point: number, byKeys: boolean) => void} */
+function onPoint(point, byKeys) {
+  if (byKeys) {
+    const stone = study.known?.board.stones[point];
+    $("spoken").textContent =
+      `${toVertex(point, board.size)}, ${stone ? COLOURS[colourOf(stone)] : "empty"}`;
+  }
+  draw();
+}
+
+/** @param {number} number */
+function goToMove(number) {
+  const nodes = byMove(shelf.game.node.line());
+  study.goTo(nodes[Math.min(Math.max(number, 0), nodes.length - 1)]);
+}
+
+/** @param {number} step */
+function goToSibling(step) {
+  const fork = shelf.game.node
+    .path()
+    .findLast((node) => node.parent && node.parent.children.length > 1);
+  study.goTo(fork?.parent?.children[fork.parent.children.indexOf(fork) + step]);
+}
+
+/**
+ * The position before it, with the move crossed and the better line laid out.
+ * @param {import("./review.js").Mistake} mistake
+ */
+function showMistake({ node, line }) {
+  shelf.game.goTo(node);
+  study.goTo(node.parent, { better: { played: shelf.game.vertexOf(node) ?? "pass", line } });
+}
+
+function showNextMistake() {
+  const [all, shown] = [mistakesOf(shelf.game), byMove(shelf.game.node.path()).length - 1];
+  const next = all.find(({ number }) => number > shown + (study.focus.better ? 1 : 0)) ?? all[0];
+  if (next) showMistake(next);
+}
+
+async function toggleReview() {
+  if (review.isRunning) return review.stop();
+  if (shelf.view === "hidden") shelf.view = "search";
+  const running = review.run(shelf.game, draw).catch(complain);
+  study.change();
+  await running;
+  if (!study.known?.isChoosing) study.change(undefined, study.focus);
+}
+
+/** @param {View} view */
+function setView(view) {
+  const wasHidden = shelf.view === "hidden";
+  shelf.view = view;
+  shelf.store();
+  if (study.known?.isChoosing || wasHidden === (view === "hidden")) draw();
+  else study.change(undefined, study.focus);
+}
+
+/** @param {() => void} choice Puts another game on the board. */
+function switchGame(choice) {
+  review.stop();
+  study.tool = "play";
+  study.change(choice);
+}
+
+/** @param {Choices} choices */
+async function start(choices) {
+  const { size, komi, handicap } = choices;
+  /** @type {{black: string[]}} */
+  const { black } = await ask("new", { size, komi, handicap });
+  switchGame(() => shelf.begin(choices, black, player.name === "search" ? "alphago" : player.name));
+}
+
+/** @param {File} file */
+async function load(file) {
+  try {
+    if (file.size > LARGEST_UPLOAD) throw new Error("it is larger than 1 MB");
+    /** @type {{games: {nodes: FlatTree, notes: string[]}[], faults: string[]}} */
+    const { games, faults } = await ask("open", await file.arrayBuffer());
+    showMessage("");
+    switchGame(() =>
+      shelf.add(
+        file.name,
+        games.map(({ nodes }) => nodes),
+      ),
+    );
+    const news = [$("message").textContent, ...games[0].notes];
+    if (faults.length) news.unshift(`Left out ${faults.slice(0, 3).join("; ")}.`);
+    showMessage(news.join(" ").trim(), faults.length ? "fault" : "news");
+  } catch (error) {
+    showMessage(`Cannot load ${file.name}: ${error instanceof Error ? error.message : error}`);
+  }
+}
+
+/** @type {Record<string, () => unknown>} By the id of its button. */
+const CLICKS = {
+  first: () => study.goTo(shelf.game.root),
+  back: () => study.goTo(shelf.game.node.parent),
+  forward: () => study.goTo(shelf.game.node.next),
+  last: () => study.goTo(shelf.game.node.line().at(-1)),
+  pass: () => study.click(-1),
+  undo: () => study.undo(),
+  resign: () => study.resign(),
+  count: () => study.toggleCount(),
+  ask: () => study.askForMove(),
+  turn: () => study.passTheTurn(),
+  promote: () => study.change(() => shelf.game.promote()),
+  remove: () => study.change(() => shelf.game.remove()),
+  restore: () => study.change(() => shelf.game.restore()),
+  review: toggleReview,
+  mistake: showNextMistake,
+  load: () => $("file").click(),
+  save: () => shelf.save(),
+};
+
+/** @type {Record<string, () => unknown>} */
+const KEYS = {
+  ArrowLeft: CLICKS.back,
+  ArrowRight: CLICKS.forward,
+  ArrowUp: () => goToSibling(-1),
+  ArrowDown: () => goToSibling(1),
+  Home: CLICKS.first,
+  End: CLICKS.last,
+  Escape: () => study.change(),
+  b: () => board.takeKeys(),
+  e: showNextMistake,
+  v: () => setView(VIEWS[(VIEWS.indexOf(shelf.view) + 1) % VIEWS.length]),
+  ...Object.fromEntries(
+    Object.entries({ n: "new", p: "pass", u: "undo", c: "count", m: "ask" }).map(([key, id]) => [
+      key,
+      () => $(id).click(),
+    ]),
+  ),
+};
+
+/**
+ * The keys are the game's wherever the focus is, except where they write.
+ * @param {KeyboardEvent} event
+ */
 function onKey(event) {
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const belongsToInput = event.target.matches("input") && key.length > 1;
-  if (event.ctrlKey || event.metaKey || event.altKey || belongsToInput || $("setup").open) return;
-  if (key === "b") board.takeKeys();
-  else if (key === "v") setView(VIEWS[(VIEWS.indexOf(game.view) + 1) % VIEWS.length]);
-  else if (key in SHORTCUTS) $(SHORTCUTS[key]).click();
-  else return;
+  const action = KEYS[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+  if (event.key === "Escape") $("comment").blur();
+  if (event.target === $("comment")) return;
+  if (
+    !action ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    find("setup", HTMLDialogElement).open
+  )
+    return;
   event.preventDefault();
+  action();
 }
 
 function connectControls() {
-  const clicks = {
-    first: () => goTo(0),
-    back: () => goTo(game.shown - 1),
-    forward: () => goTo(game.shown + 1),
-    last: () => goTo(game.length),
-    pass: () => play("pass"),
-    undo: () => game.undoTarget >= 0 && change(() => game.cut(game.undoTarget)),
-    resign: () => change(() => game.resign(game.human === "BW" ? game.toPlay : game.human)),
-    count: () => change(() => {}, known.count ? carryOn : countBoard),
-    ask: () => change(() => {}, engineMoves),
-    review: () => change(() => {}, known.task === "review" ? carryOn : review),
-    load: () => $("file").click(),
-    save,
+  const [slider, file] = ["slider", "file"].map((id) => find(id, HTMLInputElement));
+  const games = find("games", HTMLSelectElement);
+  const chosenIn = (/** @type {Event} */ { target }) =>
+    target instanceof HTMLInputElement ? target.value : "";
+  for (const [id, onclick] of Object.entries(CLICKS)) $(id).onclick = onclick;
+  slider.oninput = () => goToMove(slider.valueAsNumber);
+  games.onchange = () => switchGame(() => shelf.pick(games.selectedIndex));
+  $("views").onchange = (event) => setView(/** @type {View} */ (chosenIn(event)));
+  $("tools").onchange = (event) => {
+    study.tool = /** @type {Tool} */ (chosenIn(event));
   };
-  for (const [id, onclick] of Object.entries(clicks)) $(id).onclick = onclick;
-  $("slider").oninput = () => goTo($("slider").valueAsNumber);
-  $("views").onchange = ({ target }) => setView(target.value);
-  $("file").onchange = async ({ target }) => {
-    if (target.files.length) await load(target.files[0]);
-    target.value = "";
+  file.onchange = async () => {
+    if (file.files?.length) await load(file.files[0]);
+    file.value = "";
   };
   document.onkeydown = onKey;
-  buildCandidates((order) => {
-    previewed = order;
-    draw();
-  });
 }
 
-async function open() {
-  player = await ask("player");
-  $("thinking").hidden = $("history").hidden = !player.strengths.length;
-  connectControls();
-  const defaults = buildSetup(player.strengths, (choices) => start(choices).catch(complain));
-  game = Game.restore();
-  await (game ? refresh() : start(defaults));
-}
-
-open().catch(complain);
+$("thinking").hidden = $("history").hidden = !player.levels;
+connectControls();
+const remembered = buildSetup(player.levels, (choices) => start(choices).catch(complain));
+if (shelf.games.length) study.change(() => shelf.draw());
+else start(remembered).catch(complain);

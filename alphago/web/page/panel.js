@@ -1,92 +1,77 @@
-// All that stands beside the board: players, status, candidates and messages.
+// The players, the status, and which buttons can be pressed.
 
-import { $, COLOURS, compact, describeResult, percent } from "./notation.js";
+import { $, button, find, say } from "./elements.js";
+import { COLOURS, describeResult, SIDES } from "./notation.js";
 
-const ROWS = 5;
-const MESSAGE_SECONDS = 6;
-let messageTimer;
+/** @import { Game } from "./game.js" */
 
-export function showMessage(text) {
-  $("message").textContent = text;
-  clearTimeout(messageTimer);
-  if (text) messageTimer = setTimeout(showMessage, 1000 * MESSAGE_SECONDS, "");
-}
+/** @type {(game: Game, board: BoardState) => boolean} */
+export const hasEnded = (game, board) =>
+  board.is_over || (game.isLive && game.isAtTheEnd && game.result !== "");
 
-/** The rows stay while their text changes, so that focus and hover outlast an update. */
-export function buildCandidates(onPreview) {
-  for (let order = 0; order < ROWS; order++) {
-    const row = $("candidates").insertRow();
-    for (let column = 0; column < 5; column++) row.insertCell();
-    row.onpointerenter = row.onfocus = () => onPreview(order);
-    row.onpointerleave = (event) => {
-      if (event.pointerType !== "touch") onPreview(null);
-    };
-    row.onblur = () => onPreview(null);
-  }
-}
-
-export function drawCandidates(analysis) {
-  $("visits").textContent = analysis ? `${analysis.visits.toLocaleString("en")} visits` : "";
-  [...$("candidates").rows].forEach((row, order) => {
-    const found = analysis?.candidates[order];
-    const texts = found
-      ? [
-          found.move,
-          percent(found.win_rate, 1),
-          compact(found.visits),
-          percent(found.prior),
-          found.line.slice(1).join(" "),
-        ]
-      : [];
-    [...row.cells].forEach((cell, column) => {
-      cell.textContent = texts[column] ?? "";
-    });
-    if (found) row.tabIndex = 0;
-    else row.removeAttribute("tabindex");
-  });
-}
-
-export function drawPanel(game, { board, count, task }) {
-  const hasEnded = board.is_over || (game.atEnd && game.result !== "");
-  const { komi, handicap } = game.record;
-  for (const colour of "BW") {
+/** @type {(game: Game, known: Known, path: string[]) => void} */
+export function drawPanel(game, known, path) {
+  const { board, count, isChoosing } = known;
+  const isOver = hasEnded(game, board);
+  for (const colour of SIDES) {
     const card = $(`player-${colour}`);
-    const given = colour === "W" ? komi + handicap : 0;
-    const captured = `${board.captures[colour]} captured`;
-    card.classList.toggle("to-play", !hasEnded && game.toPlay === colour);
-    card.querySelector("b").textContent = card.title = game.names[colour];
-    card.querySelector("small").textContent = count
-      ? `${count.area[colour]}${given ? ` + ${given}` : ""} points`
-      : captured + (given ? ` · ${given > 0 ? "+" : ""}${given}` : "");
+    const komi = colour === "W" && board.komi ? ` · komi ${board.komi}` : "";
+    card.classList.toggle("to-play", !isOver && board.to_play === colour);
+    card.title = game.nameOf(colour);
+    say(card.children[1], card.title);
+    say(card.children[2], `${board.captures[colour]} captured${komi}`);
   }
-  const status = describeTurn(game, hasEnded, count, task);
-  if ($("status").textContent !== status) $("status").textContent = status;
-  $("status").classList.toggle("busy", task !== null);
+  say(
+    $("status"),
+    path.length ? `In the search’s tree, after ${path.join(" ")}` : describeTurn(game, known),
+  );
+  $("status").classList.toggle("busy", isChoosing);
+  say($("sums"), count ? describeSums(count) : "");
+  const facts = [
+    `${board.rules} rules`,
+    game.fact("DT"),
+    game.fact("EV"),
+    game.isLive ? "" : game.result,
+  ];
+  say($("facts"), facts.filter(Boolean).join(" · "));
 
-  Object.assign($("slider"), { max: game.length, value: game.shown });
-  $("number").textContent = `${game.shown} / ${game.length}`;
-  $("first").disabled = $("back").disabled = game.shown === 0;
-  $("last").disabled = $("forward").disabled = game.atEnd;
-  $("pass").disabled = $("ask").disabled = hasEnded || task === "move";
-  $("pass").disabled ||= !game.isHumansTurn;
-  $("resign").disabled = hasEnded || !game.atEnd;
-  $("undo").disabled = game.undoTarget < 0;
-  $("count").setAttribute("aria-pressed", count !== null);
-  $("review").setAttribute("aria-pressed", task === "review");
-  for (const choice of $("views").querySelectorAll("input"))
-    choice.checked = choice.value === game.view;
+  const [line, sofar] = [game.node.line(), game.node.path()];
+  const [shown, length] = [sofar, line].map((nodes) => nodes.filter((node) => node.colour).length);
+  Object.assign(find("slider", HTMLInputElement), { max: length, value: shown });
+  say($("number"), `${shown} / ${length}`);
+  button("first").disabled = button("back").disabled = !game.node.parent;
+  button("last").disabled = button("forward").disabled = !game.node.next;
+  button("ask").disabled = isOver || isChoosing || path.length > 0;
+  button("pass").disabled = button("ask").disabled || !game.human.includes(board.to_play);
+  button("resign").disabled = isOver || !game.isAtTheEnd || game.result !== "";
+  button("undo").disabled = !game.undoTarget && !game.hasResigned;
+  button("count").setAttribute("aria-pressed", String(count !== null));
 }
 
-function describeTurn(game, hasEnded, count, task) {
-  if (task === "review") return "Rating every move…";
-  if (count && !(game.atEnd && game.result === count.result)) {
-    return `Counted as it stands: ${describeResult(count.result).replace("A draw", "a draw")}`;
+/** @param {Count} count */
+function describeSums({ sums, is_rough }) {
+  const hint = "Click a group to turn it dead or alive.";
+  if (!sums) return `The game is not finished. ${is_rough ? "" : hint}`;
+  const lines = SIDES.map((colour) => {
+    const parts = Object.entries(sums[colour]);
+    const total = parts.reduce((sum, [, points]) => sum + points, 0);
+    return `${COLOURS[colour]}: ${parts.map(([name, points]) => `${points} ${name}`).join(" + ")} = ${total}`;
+  });
+  return [...lines, hint].join("\n");
+}
+
+/** @type {(game: Game, known: Known) => string} */
+function describeTurn(game, { board, count, isChoosing }) {
+  if (count?.is_estimate) {
+    const lead = describeResult(count.result).replace(" wins by", " leads by about");
+    return `Estimate: ${lead.replace("A draw", "an even game")}`;
   }
-  if (hasEnded) return game.result ? describeResult(game.result) : "The game is over";
-  const [colour, vertex] = game.lastMove ?? [];
+  if (count) return describeResult(count.result);
+  if (hasEnded(game, board)) return game.result ? describeResult(game.result) : "The game is over";
+  const [colour, vertex] = [game.node.colour, game.vertexOf(game.node)];
   const last = colour
     ? `${COLOURS[colour]} ${vertex === "pass" ? "passed" : `played ${vertex}`}. `
     : "";
-  if (task === "move") return `${last}Thinking…`;
-  return last + (game.human === game.toPlay ? "Your move" : `${COLOURS[game.toPlay]} to play`);
+  if (isChoosing) return `${last}Thinking…`;
+  return last + (game.human === board.to_play ? "Your move" : `${COLOURS[board.to_play]} to play`);
 }

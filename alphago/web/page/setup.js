@@ -1,52 +1,79 @@
-// The dialog that starts a game.
+// The dialog that starts a game. It remembers the last choices.
 
-import { $ } from "./notation.js";
+import { $, find } from "./elements.js";
 
+const KEY = "alphago-choices";
 const USUAL_SIZES = [9, 13, 19];
 const OTHER_SIZES = [...Array(20).keys()].filter(
   (size) => size >= 2 && !USUAL_SIZES.includes(size),
 );
+/** @type {Record<string, number>} */
+const USUAL_KOMI = { Japanese: 6.5, NZ: 7 };
 
-/** Calls `onStart` with the choices: size, komi, handicap, human and strength. */
-export function buildSetup(strengths, onStart) {
-  const form = $("setup").querySelector("form");
-  const { size, handicap, komi } = form.elements;
-  size.append(...[...USUAL_SIZES, ...OTHER_SIZES].map((n) => new Option(`${n} × ${n}`, n)));
-
-  $("strengths").hidden = !strengths.length;
-  for (const value of strengths) {
-    const label = document.createElement("label");
-    const input = document.createElement("input");
-    label.append(
-      Object.assign(input, { type: "radio", name: "strength", value, checked: true }),
-      value,
-    );
-    $("strengths").lastElementChild.append(label);
+/** @returns {Partial<Choices>} */
+function remembered() {
+  try {
+    return JSON.parse(localStorage.getItem(KEY) ?? "{}");
+  } catch {
+    return {};
   }
+}
 
-  handicap.onchange = () => {
-    komi.value = handicap.value === "0" ? 7.5 : 0.5;
+/**
+ * Returns the choices that it opens with.
+ * @param {number} levels How many the player has.
+ * @param {(choices: Choices) => void} onStart
+ */
+export function buildSetup(levels, onStart) {
+  const [dialog, form] = [find("setup", HTMLDialogElement), find("choices", HTMLFormElement)];
+  const [size, handicap, rules, level] = ["size", "handicap", "rules", "level"].map((id) =>
+    find(id, HTMLSelectElement),
+  );
+  const komi = find("komi", HTMLInputElement);
+  size.append(...[...USUAL_SIZES, ...OTHER_SIZES].map((n) => new Option(`${n} × ${n}`, `${n}`)));
+  for (let n = 1; n <= levels; n++)
+    level.append(new Option(n > 1 ? `Level ${n}` : "Level 1, beginner", `${n}`));
+  $("levels").hidden = !levels;
+
+  const suggestKomi = () => {
+    komi.valueAsNumber = handicap.value === "0" ? (USUAL_KOMI[rules.value] ?? 7.5) : 0.5;
   };
-  size.onchange = () => {
+  const offerHandicaps = () => {
     const [lines, before] = [Number(size.value), Number(handicap.value)];
     const most = lines < 7 ? 0 : lines % 2 && lines > 7 ? 9 : 4;
     const stones = [...Array(most + 1).keys()].filter((n) => n !== 1);
-    handicap.replaceChildren(...stones.map((n) => new Option(n || "None", n)));
-    handicap.value = Math.min(before, most);
-    if (before && !most) handicap.onchange();
+    handicap.replaceChildren(...stones.map((n) => new Option(n ? `${n}` : "None", `${n}`)));
+    handicap.value = `${Math.min(before, most)}`;
+    if (before && !most) suggestKomi();
   };
-  size.onchange();
+  handicap.onchange = rules.onchange = suggestKomi;
+  size.onchange = offerHandicaps;
+  offerHandicaps();
+  for (const [name, value] of Object.entries(remembered())) {
+    Object.assign(form.elements.namedItem(name) ?? {}, { value });
+    if (name === "size") offerHandicaps();
+  }
 
-  const choices = () => {
-    const { human, strength = "full" } = Object.fromEntries(new FormData(form));
-    return { size: +size.value, komi: +komi.value, handicap: +handicap.value, human, strength };
-  };
+  /** @returns {Choices} */
+  const choices = () => ({
+    size: Number(size.value),
+    handicap: Number(handicap.value),
+    komi: komi.valueAsNumber,
+    rules: rules.value,
+    level: Number(level.value),
+    human: String(new FormData(form).get("human")),
+  });
   form.onsubmit = (event) => {
     event.preventDefault();
-    $("setup").close();
+    dialog.close();
     onStart(choices());
+    try {
+      localStorage.setItem(KEY, JSON.stringify(choices()));
+    } catch {
+      // The form itself remembers them, until a reload.
+    }
   };
-  $("cancel").onclick = () => $("setup").close();
-  $("new").onclick = () => $("setup").showModal();
+  $("cancel").onclick = () => dialog.close();
+  $("new").onclick = () => dialog.showModal();
   return choices();
 }
