@@ -16,6 +16,25 @@ if other_core := os.environ.get("ALPHAGO_TEST_CORE"):  # The build that sanitize
     spec.loader.exec_module(sys.modules[spec.name])
 
 
+CHROMIUM = shutil.which("chromium")
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("there is no chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
 @pytest.fixture(scope="session")
 def tiny_inputs(tmp_path_factory):
     """The paths of a tiny configuration, and of games for it."""

@@ -21,7 +21,7 @@ def _version(asked: bool) -> None:
 
 def build_app() -> typer.Typer:
     """Gather the commands."""
-    from alphago.cli import analyze, data, experiments, play, stages, study, tournament
+    from alphago.cli import analyze, data, experiments, mcts, play, stages, study, tournament
 
     app = typer.Typer(
         no_args_is_help=True,
@@ -51,6 +51,7 @@ def build_app() -> typer.Typer:
     app.command()(analyze.analyze)
     app.command()(study.bench)
     app.command()(experiments.experiments)
+    app.command()(mcts.mcts)
     return app
 
 

@@ -14,6 +14,7 @@ from alphago.go.rules import Rules
 from alphago.go.vertex import RESIGN, Colour
 from alphago.gtp.clocks import Clocks
 from alphago.gtp.handicap import implied_handicap
+from alphago.gtp.log import log
 from alphago.players.end_of_game import cleanup_move
 from alphago.players.player import Player
 from alphago.players.thinker import Report, Thinker, as_thinker
@@ -74,7 +75,10 @@ class Engine:
         player, game, clock = self.player, self.turn_of(colour), self.clocks[colour]
         if isinstance(player, Thinker):
             return player.choose(game, clock, report=report, interval=interval).move
-        return player.choose(game, clock).move
+        choice = player.choose(game, clock)
+        if choice.nodes:
+            log(f"{choice.nodes:,} nodes, line {' '.join(choice.line)}")
+        return choice.move
 
     def move(
         self,

@@ -4,8 +4,7 @@ A position is valued by its area with every stone alive. That is right at the en
 nearly meaningless before it, which is why this method never played Go well.
 """
 
-import math
-from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from random import Random
 from threading import Event
 
@@ -15,6 +14,7 @@ from alphago.core import Position
 from alphago.go.clock import Clock
 from alphago.go.game import Game, position_of
 from alphago.go.vertex import PASS, to_vertex
+from alphago.mcts.exact import alphabeta, minimax
 from alphago.players.player import Choice, Player
 from alphago.run.settings import Settings
 
@@ -22,30 +22,35 @@ from alphago.run.settings import Settings
 class Options(Settings):
     depth: int = Field(2, ge=1, le=100)
     """How many moves to look ahead, counting both sides'."""
+    prune: bool = True
+    """Without it this is minimax, which finds the same move in more nodes."""
 
 
-def count(position: Position) -> float:
-    """The lead of the side to move."""
-    return position.to_play * position.score()
+@dataclass(frozen=True)
+class Area:
+    """A position as a game for `alphago.mcts`, whose returns are the leads as they stand."""
 
+    position: Position
+    stop: Event
+    order: list[int] | None = None
 
-def successors(position: Position) -> Iterator[tuple[int, Position]]:
-    """Each sensible move with the position after it, or else a pass."""
-    for point in position.sensible_moves().tolist() or [PASS]:
-        child = position.copy()
-        child.play(point, position.to_play)
-        yield point, child
+    def current_player(self) -> int:
+        return int(self.position.to_play < 0)
 
+    def legal_actions(self) -> list[int]:
+        return self.order or self.position.sensible_moves().tolist() or [PASS]
 
-def negamax(position: Position, depth: int, alpha: float, beta: float, stop: Event) -> float:
-    """The minimax value for the side to move, held within [alpha, beta]."""
-    if depth == 0 or position.is_over or stop.is_set():
-        return min(max(count(position), alpha), beta)
-    for _, child in successors(position):
-        alpha = max(alpha, -negamax(child, depth - 1, -beta, -alpha, stop))
-        if alpha >= beta:
-            break
-    return alpha
+    def child(self, action: int) -> "Area":
+        after = self.position.copy()
+        after.play(action, after.to_play)
+        return Area(after, self.stop)
+
+    def is_terminal(self) -> bool:
+        """The root, whose moves are in `order`, is searched whatever has happened."""
+        return not self.order and (self.position.is_over or self.stop.is_set())
+
+    def returns(self) -> tuple[float, float]:
+        return (lead := self.position.score()), -lead
 
 
 class AlphaBetaPlayer(Player):
@@ -64,15 +69,15 @@ class AlphaBetaPlayer(Player):
         self._closed = Event()
 
     def choose(self, game: Game, clock: Clock | None = None) -> Choice:
-        stop, moves = self._closed, list(successors(position_of(game)))
+        root = Area(position_of(game), self._closed)
+        moves = root.legal_actions()
         self._random.shuffle(moves)
-        moves.sort(key=lambda move: count(move[1]))  # Good moves first let more be pruned.
-        best, alpha = PASS, -math.inf
-        for point, child in moves:
-            value = -negamax(child, self.options.depth - 1, -math.inf, -alpha, stop)
-            if value > alpha:
-                best, alpha = point, value
-        return Choice(to_vertex(best, game.size))
+        # Good moves first let more be pruned.
+        moves.sort(key=lambda move: -root.child(move).returns()[root.current_player()])
+        solve = alphabeta if self.options.prune else minimax
+        found = solve(replace(root, order=moves), self.options.depth)
+        line = tuple(to_vertex(point, game.size) for point in found.line)
+        return Choice(line[0], line=line, nodes=found.nodes)
 
 
 def create(source: str | None, options: Options) -> Player:

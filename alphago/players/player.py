@@ -18,6 +18,10 @@ class Choice:
     """A vertex such as "D4", or "pass", or "resign"."""
     win_rate: float | None = None
     """The mover's chance of winning, from 0 to 1, where the player estimates one."""
+    line: tuple[str, ...] = ()
+    """The play that it expects, from this move on, where it looks at every line."""
+    nodes: int | None = None
+    """How many positions that took."""
 
 
 class Player(ABC):

@@ -18,6 +18,8 @@ WITHOUT_NETWORKS = SearchOptions(
 
 
 class Options(TreeOptions):
+    c: float | None = Field(None, ge=0, le=1000)
+    """UCB1's constant, for results from -1 to 1. With RAVE, which explores by itself, it is 0."""
     rave: bool = False
     resign: float = Field(WITHOUT_NETWORKS.resign, ge=-1, le=1)
 
@@ -33,7 +35,8 @@ class UctPlayer(TreePlayer):
         return self.options.resign
 
     def new_tree(self, game: Game, seed: int) -> Tree:
-        rule = Ucb1(0, RAVE_EQUIVALENCE) if self.options.rave else Ucb1(UCB_CONSTANT, 0)
+        usual, rave = (0, RAVE_EQUIVALENCE) if self.options.rave else (UCB_CONSTANT, 0)
+        rule = Ucb1(usual if self.options.c is None else self.options.c, rave)
         options = WITHOUT_NETWORKS.model_copy(update={"memory": self.options.memory})
         return new_tree(position_of(game), options, None, self._rollout, seed, rule)
 

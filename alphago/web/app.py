@@ -32,7 +32,7 @@ from alphago.study.analyze_sgf import mistake_properties, standing_properties
 from alphago.study.analyze_text import summarise
 from alphago.web import answers, messages
 from alphago.web.guard import Guard
-from alphago.web.turns import Message, Tell, Turns
+from alphago.web.turns import Message, Tell, Turns, Work
 
 LARGEST_UPLOAD = 1_000_000
 LONGEST_ANALYSIS = 15.0
@@ -174,7 +174,8 @@ class Opponent:
             tell({"mistakes": mistakes, "summary": summarise(review, record)})
 
         async def told() -> AsyncIterator[Message]:
-            for work in [*(partial(step, number) for number in range(reviewer.positions)), finish]:
+            steps: list[Work] = [partial(step, number) for number in range(reviewer.positions)]
+            for work in [*steps, finish]:
                 async for message in self._turns.take(work):
                     yield message
                     if "error" in message:

@@ -1,5 +1,4 @@
 import math
-from threading import Event
 
 import pytest
 from diagrams import diagram
@@ -7,7 +6,6 @@ from diagrams import diagram
 from alphago import Colour, Game, load_player
 from alphago.go.game import position_of
 from alphago.go.vertex import to_vertex
-from alphago.players.alphabeta import negamax
 
 
 def self_play(spec, seed, size=5, moves=math.inf):
@@ -38,9 +36,18 @@ def minimax(game, depth):
 def test_alphabeta_agrees_with_plain_minimax(depth, seed):
     game = self_play("random", seed, size=4, moves=5 + seed)
     best = minimax(game, depth)
-    assert negamax(position_of(game), depth, -math.inf, math.inf, Event()) == game.to_play * best
-    move = load_player(f"alphabeta,depth={depth}").choose(game).move
-    assert minimax(after(game, move), depth - 1) == best
+    pruned, whole = (load_player(f"alphabeta,depth={depth},prune={x}").choose(game) for x in (1, 0))
+    assert minimax(after(game, pruned.move), depth - 1) == best
+    assert (pruned.line, pruned.nodes <= whole.nodes) == (whole.line, True)
+    for move in pruned.line:
+        game.play(move)
+    assert game.score() == best
+
+
+def test_a_larger_constant_spreads_ucts_visits():
+    analyses = (load_player(f"uct,visits=500,c={c}").analyze(Game(5)) for c in (0.1, 10))
+    narrow, wide = (max(each.visits for each in analysis.candidates) for analysis in analyses)
+    assert narrow > 2 * wide
 
 
 def test_alphabeta_takes_the_larger_capture():

@@ -1,25 +1,6 @@
-import shutil
-
 import pytest
 from browsing import expect, serving
 from daydreamer import Daydreamer
-from playwright.sync_api import sync_playwright
-
-CHROMIUM = shutil.which("chromium")
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("there is no chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
 
 
 @pytest.fixture

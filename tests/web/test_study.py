@@ -149,7 +149,7 @@ def test_a_beginner_who_has_lost_plays_to_the_count(open_tab, search_url):
     page.click("#new")
     page.fill("#komi", "-40")
     page.get_by_role("button", name="Start").click()
-    expect(page.locator("#player-W small")).to_contain_text("komi -40")
+    expect(page.locator("#facts")).to_contain_text("komi -40")
     for _ in range(100):
         page.wait_for_selector("#ask:enabled, #count[aria-pressed=true]")
         if page.get_attribute("#count", "aria-pressed") == "true":

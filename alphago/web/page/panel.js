@@ -15,11 +15,10 @@ export function drawPanel(game, known, path) {
   const isOver = hasEnded(game, board);
   for (const colour of SIDES) {
     const card = $(`player-${colour}`);
-    const komi = colour === "W" && board.komi ? ` · komi ${board.komi}` : "";
     card.classList.toggle("to-play", !isOver && board.to_play === colour);
     card.title = game.nameOf(colour);
     say(card.children[1], card.title);
-    say(card.children[2], `${board.captures[colour]} captured${komi}`);
+    say(card.children[2], `${board.captures[colour]} captured`);
   }
   say(
     $("status"),
@@ -28,7 +27,7 @@ export function drawPanel(game, known, path) {
   $("status").classList.toggle("busy", isChoosing);
   say($("sums"), count ? describeSums(count) : "");
   const facts = [
-    `${board.rules} rules`,
+    `${board.rules} rules, komi ${board.komi}`,
     game.fact("DT"),
     game.fact("EV"),
     game.isLive ? "" : game.result,

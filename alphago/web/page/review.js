@@ -97,7 +97,7 @@ export class Review {
   /** @param {Game} game */
   draw(game) {
     button("review").setAttribute("aria-pressed", String(this.isRunning));
-    say(button("review"), this.isRunning ? "Stop" : "Review the game");
+    say(button("review"), this.isRunning ? "Stop" : "Review");
     $("progress").hidden = !this.isRunning;
     const remarks = game.root
       .text("C")
