@@ -23,7 +23,7 @@ is_run_given = $(filter-out file,$(origin RUN))
 CORE := $(wildcard alphago/core/*/*.cpp alphago/core/*/*.hpp)
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo test sanitize arm lint data policy rollout reinforce selfplay value zero \
+.PHONY: help install demo test examples sanitize arm lint data policy rollout reinforce selfplay value zero \
 	pipeline long keep tournament play bench experiments tensorboard
 
 help: ## List the targets
@@ -39,7 +39,7 @@ install: .venv/installed ## Create .venv, and build the C++ core
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
 	  "alphago needs Python 3.11 or newer. Name one, as in: make install PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,cluster]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,cluster,onnx]'
 	@touch $@
 
 demo: install ## Run every stage on the sample games, into runs/demo
@@ -102,6 +102,9 @@ tensorboard: install ## Show the training curves of RUN, or of all runs
 
 test: install ## Run the tests
 	$(BIN)/pytest $(ARGS)
+
+examples: install ## Run the examples from a wheel, outside the checkout
+	tests/examples.sh
 
 sanitize: install ## Run the core's tests under ASan and UBSan
 	PATH="$(CURDIR)/$(BIN):$$PATH" tests/sanitize.sh

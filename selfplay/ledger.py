@@ -12,10 +12,11 @@ from pathlib import Path
 from uuid import uuid4
 
 from filelock import FileLock, Timeout
+from pydantic import ConfigDict, with_config
 
 from alphago.datasets.index import Index
 from alphago.datasets.table import GameTable
-from alphago.run.files import read_json, write_json
+from alphago.run.files import read_as, write_json
 
 VERSION = 1
 _ENDLESS = 2**62
@@ -24,6 +25,7 @@ Span = list[int]
 """The first of some game numbers, and one more than the last."""
 
 
+@with_config(ConfigDict(extra="forbid"))
 @dataclass
 class Entries:
     """What the ledger says."""
@@ -88,7 +90,7 @@ class Ledger:
     def _editing(self) -> Iterator[Entries]:
         path = self._folder / "ledger.json"
         with self._lock:
-            entries = Entries(**read_json(path, VERSION)) if path.exists() else Entries()
+            entries = read_as(Entries, path, VERSION) if path.exists() else Entries()
             now = time.time()
             if self._name in entries.claims or any(map(self._is_alive, entries.claims)):
                 entries.seconds += max(now - entries.written, 0)

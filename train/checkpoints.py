@@ -1,18 +1,27 @@
 """What a stage keeps on disk: its weights, a few earlier ones, and the state to go on from."""
 
 from collections import defaultdict
-from dataclasses import asdict, dataclass, field
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch.optim import Optimizer
 
 from alphago.console import say
-from alphago.errors import DamagedFile
+from alphago.errors import AlphaGoError, DamagedFile
 from alphago.networks.network import Model
-from alphago.networks.weights import read_tensors, write_tensors, write_weights
+from alphago.networks.weights import (
+    digest_of,
+    read_tensors,
+    read_weights,
+    write_tensors,
+    write_weights,
+)
+from alphago.run.files import check_origin, origin_of
 from alphago.run.stages import WEIGHTS
+from alphago.train.task import Task
 
 STATE = "state.safetensors"
 EARLIER_STATE = "state-before.safetensors"
@@ -30,47 +39,97 @@ class Progress:
     """Running means of what the task reports."""
 
 
-def save_state(folder: Path, model: Model, optimizers: list[Optimizer], progress: Progress) -> None:
+def save_state(folder: Path, task: Task, optimizers: list[Optimizer], progress: Progress) -> None:
     """Write the weights and the state, and keep the state before as a fallback."""
-    weights = model.weights(progress.steps)
+    weights = task.model.weights(progress.steps)
     tensors = {f"model/{name}": array for name, array in weights.tensors.items()}
+    tensors |= {f"extras/{name}": x.cpu().numpy() for name, x in task.extras.state_dict().items()}
     for i, optimizer in enumerate(optimizers):
         for parameter, state in optimizer.state_dict()["state"].items():
             tensors |= {f"{i}/{parameter}/{key}": x.cpu().numpy() for key, x in state.items()}
     write_weights(folder / WEIGHTS, weights)
     if (folder / STATE).exists():
         (folder / STATE).replace(folder / EARLIER_STATE)
-    write_tensors(folder / STATE, tensors, asdict(progress))
+    write_tensors(folder / STATE, tensors, asdict(progress) | {"origin": origin_of(folder)})
 
 
-def restore_state(folder: Path, model: Model, optimizers: list[Optimizer]) -> Progress:
-    """Load the newest whole state. With none, nothing changes and the stage is at its start."""
-    paths = [path for path in (folder / STATE, folder / EARLIER_STATE) if path.exists()]
-    if not paths:
-        return Progress()
+def restore_state(
+    folder: Path, task: Task, optimizers: list[Optimizer], finished: Progress | None = None
+) -> Progress:
+    """Go on from the newest whole state, or for want of one from the weights.
+
+    `finished` is how far the stage had come when it last ended. Raises AlphaGoError, and changes
+    nothing, if the files do not belong together.
+    """
+    state, path = _newest_state(folder), folder / WEIGHTS
     try:
-        tensors, notes = read_tensors(paths[0])
-    except DamagedFile as error:
-        if len(paths) == 1:
-            raise
-        say(f"warning: {error}. Going on from the state before it.")
-        tensors, notes = read_tensors(paths[1])
-        paths[0].replace(paths[0].with_suffix(".damaged"))
+        weights = read_weights(path) if path.exists() else None
+    except AlphaGoError as error:
+        if not state:
+            raise AlphaGoError(f"{error}. Put a good copy there, such as a checkpoint") from None
+        weights = None
+    step = weights.description.step if weights else 0
+    was_last = bool(finished and finished.steps == step)
+    if weights and (not state or (was_last and state.progress.steps < step)):
+        say(f"{folder} has no state for its weights, so it goes on from them with a new optimiser.")
+        _load(task.model, {name: torch.tensor(x) for name, x in weights.tensors.items()}, path)
+        return replace(finished or Progress(), steps=step)
+    if not state:
+        return Progress()
 
-    groups: dict[str, dict[str, torch.Tensor]] = defaultdict(dict)
-    for name, array in tensors.items():
-        group, _, key = name.rpartition("/")
-        groups[group][key] = torch.tensor(array)
-    model.load_state_dict(groups["model"])
+    own = {name: x.numpy() for name, x in state.groups["model"].items()}
+    if weights and step <= state.progress.steps and digest_of(own) != digest_of(weights.tensors):
+        raise AlphaGoError(
+            f"{path} does not belong with {state.path}. To go on from the state, delete the "
+            "weights. To go on from the weights, delete the two state files"
+        )
+    _load(task.model, state.groups["model"], state.path)
+    _load(task.extras, state.groups["extras"], state.path)
     for i, optimizer in enumerate(optimizers):
         parameters = optimizer.param_groups[0]["params"]
-        state: dict[int, Any] = {
-            j: {key: _laid_out_as(parameter, x) for key, x in groups[f"{i}/{j}"].items()}
+        kept: dict[int, Any] = {
+            j: {key: _laid_out_as(parameter, x) for key, x in state.groups[f"{i}/{j}"].items()}
             for j, parameter in enumerate(parameters)
-            if f"{i}/{j}" in groups
+            if f"{i}/{j}" in state.groups
         }
-        optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
-    return Progress(**notes)
+        optimizer.load_state_dict(optimizer.state_dict() | {"state": kept})
+    if not weights:
+        say(f"{path} is missing or damaged, and is written again from the state.")
+        write_weights(path, task.model.weights(state.progress.steps))
+    return state.progress
+
+
+class _State(NamedTuple):
+    path: Path
+    groups: dict[str, dict[str, torch.Tensor]]
+    progress: Progress
+
+
+def _newest_state(folder: Path) -> _State | None:
+    for path in filter(Path.exists, (folder / STATE, folder / EARLIER_STATE)):
+        try:
+            tensors, notes = read_tensors(path)
+            origin = notes.pop("origin", "")
+            progress = Progress(**notes)
+        except (DamagedFile, TypeError):
+            say(f"warning: {path} is damaged, and is set aside.")
+            with suppress(FileNotFoundError):  # By another process of `torchrun`.
+                path.replace(path.with_suffix(".damaged"))
+            continue
+        check_origin(path, origin)
+        groups: dict[str, dict[str, torch.Tensor]] = defaultdict(dict)
+        for name, array in tensors.items():
+            group, _, key = name.rpartition("/")
+            groups[group][key] = torch.tensor(array)
+        return _State(path, groups, progress)
+    return None
+
+
+def _load(module: torch.nn.Module, tensors: dict[str, torch.Tensor], path: Path) -> None:
+    try:
+        module.load_state_dict(tensors)
+    except RuntimeError:
+        raise AlphaGoError(f"{path} is of another network than this stage's. Take it out") from None
 
 
 def _laid_out_as(parameter: torch.Tensor, x: torch.Tensor) -> torch.Tensor:
@@ -81,7 +140,7 @@ def keep_checkpoint(folder: Path, model: Model, step: int, count: int) -> None:
     """Keep these weights. Beyond `count`, those closest to their neighbours are dropped."""
     write_weights(folder / "checkpoints" / f"step-{step:08}.safetensors", model.weights(step))
     found = sorted((folder / "checkpoints").glob("step-" + "[0-9]" * 8 + "*.safetensors"))
-    kept = sorted((int(path.stem.removeprefix("step-")), path) for path in found)
+    kept = sorted((int(path.stem[5:]), path) for path in found if path.stem[5:].isdecimal())
     while len(kept) > count:
         steps = [0] + [step for step, _ in kept]
         crowded = min(range(len(kept) - 1), key=lambda i: steps[i + 2] - steps[i])

@@ -9,6 +9,7 @@ from alphago.datasets.positions import Positions
 from alphago.datasets.shards import read_dataset
 from alphago.datasets.table import Split
 from alphago.errors import AlphaGoError
+from alphago.networks.evaluator import Evaluator
 from alphago.run.folder import Run
 
 
@@ -33,3 +34,9 @@ def expert_positions(
     else:
         games = replace(games, result=np.full_like(games.result, np.nan))
     return [Shuffled(Positions(games, run.config.komi), count, run.config.seed, komi_spread)]
+
+
+def judge_endings(experts: list[Shuffled], judge: Evaluator) -> None:
+    """From now on this network, and not playouts, says how their games would have ended."""
+    for source in experts:
+        source.positions.judge = lambda planes, komi: judge(planes, komi).ownership

@@ -10,6 +10,7 @@ from alphago.datasets.positions import Positions, Sample
 from alphago.datasets.table import Split
 from alphago.networks.heads import AUXILIARY, Arrays, Batch, Figures, Head
 from alphago.networks.network import Network, build_network
+from alphago.networks.own import OwnHeads
 from alphago.networks.weights import Weights
 from alphago.run.settings import Settings
 from alphago.train.task import Share, Task
@@ -26,11 +27,12 @@ class Learner(Task):
     """Descends Σ weight · loss over the heads whose outputs the network has.
 
     Each source adds its rows to a batch. A head of weight 0 is only logged. On the held-out sides
-    of `splits`, the heads named in `measured` are measured.
+    of `splits`, the same loss is measured. `own_heads` names further losses of the user's.
     """
 
     has_fixed_shapes = True
     model: Network
+    extras: OwnHeads
 
     def __init__(
         self,
@@ -38,12 +40,12 @@ class Learner(Task):
         sources: Sequence[Shuffled],
         weights: Mapping[Head, float],
         splits: Mapping[Split, Positions] | None = None,
-        measured: Collection[str] = (),
+        own_heads: str = "",
     ) -> None:
         super().__init__(build_network(start.description, start.tensors))
         self.sources, self.splits = sources, splits or {}
         self.heads = {head: x for head, x in weights.items() if head.output in self.model.outputs}
-        self._measured = [head for head in self.heads if head.name in measured]
+        self.extras = OwnHeads(own_heads, start.description)
         if not any(x for head, x in self.heads.items() if head.output == "ownership"):
             self.model.forget_ownership()
 
@@ -51,17 +53,19 @@ class Learner(Task):
         parts = [arrays_of(each.draw(step).part(share.rows), self.heads) for each in self.sources]
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
-    def forward(self, batch: Batch, heads: Collection[Head] = ()) -> Figures:
+    def forward(self, batch: Batch) -> Figures:
         outputs = self.model(batch["planes"], batch["komi"])
         figures = {"loss": torch.zeros_like(batch["komi"][0])}
-        for head in heads or self.heads:
+        for head in self.heads:
             loss = head.loss(outputs, batch)
             figures["loss"] = figures["loss"] + self.heads[head] * loss
             figures |= head.measures(outputs, batch) | {head.name: loss}
+        for name, loss in (self.extras(outputs, batch) if self.extras.losses else {}).items():
+            figures |= {name: loss, "loss": figures["loss"] + loss}
         return figures
 
     def figures_of(self, sample: Sample) -> Figures:
-        return self.forward(self.on_device(arrays_of(sample, self._measured)), self._measured)
+        return self.forward(self.on_device(arrays_of(sample, self.heads)))
 
     def measure(self, split: Split) -> dict[str, float]:
         return self.average(self.splits[split], split, self.figures_of) if self.splits else {}

@@ -1,5 +1,6 @@
 """Optimisers and learning-rate schedules."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -61,9 +62,11 @@ def orthogonalised(matrices: Tensor) -> Tensor:
     return x
 
 
-def make_optimizers(model: Model, settings: Training) -> list[Optimizer]:
+def make_optimizers(
+    model: Model, settings: Training, extras: Iterable[nn.Parameter] = ()
+) -> list[Optimizer]:
     """The optimisers that between them hold every parameter."""
-    parameters, decay = list(model.parameters()), settings.weight_decay
+    parameters, decay = [*model.parameters(), *extras], settings.weight_decay
     adam = partial(AdamW, weight_decay=decay, fused=True, capturable=parameters[0].is_cuda)
     if settings.optimizer == "sgd":
         return [SGD(parameters, weight_decay=decay, fused=True)]

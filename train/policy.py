@@ -27,7 +27,7 @@ def learner(run: Run) -> Learner:
         head: x for head, x in weights.items() if x or head.name not in ("ownership", "score")
     }
     start = weights_to_train(run, "policy", settings.start_path)
-    return Learner(start, [experts], weights, splits, measured=["policy"])
+    return Learner(start, [experts], weights, splits, run.config.network.heads)
 
 
 def train(run: Run) -> dict[str, Any]:

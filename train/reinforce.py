@@ -57,7 +57,7 @@ class Reinforce(Task):
             for head, x in critic.items()
             if head.output in network.outputs
         }
-        if settings.anchor:
+        if critic and settings.anchor:
             start = open_evaluator(network.weights(), run.config.size, run.config)
             self.heads[Drift(start)] = settings.anchor
         if settings.baseline == "value":

@@ -51,6 +51,8 @@ class Task(nn.Module):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self.model = model
+        self.extras = nn.ModuleList()
+        """What learns beside the model, and is kept in its state but not in its weights."""
 
     def draw(self, step: int, share: Share) -> Arrays:
         """This process's part of a step's batch. It may be called on another thread."""
@@ -75,7 +77,9 @@ class Task(nn.Module):
         """The mean of each figure over some of the positions, and how many they were."""
         indices = positions.spread(MOST_POSITIONS[split])
         totals: dict[str, float] = defaultdict(float)
+        self.eval()
         for sample in positions.in_batches(indices):
             for name, figure in figures(sample).items():
                 totals[name] += float(figure) * len(sample.indices) / len(indices)
+        self.train()
         return totals | {"positions": len(indices)}

@@ -22,9 +22,9 @@ from alphago.networks.network import Outputs
 from alphago.networks.patterns import Patterns
 from alphago.networks.starting import weights_to_train
 from alphago.networks.weights import read_description, read_weights
-from alphago.run.architectures import ARCHITECTURES
+from alphago.run.architectures import has_every_head
 from alphago.run.folder import Run
-from alphago.train.inputs import expert_positions, read_splits
+from alphago.train.inputs import expert_positions, judge_endings, read_splits
 from alphago.train.learner import Learner, weights_in
 from alphago.train.loop import fit
 
@@ -50,13 +50,13 @@ def learner(run: Run, start: Path | None) -> Learner:
     spread = settings.komi_spread if network.description.has_every_head else 0
     sources = [Shuffled(splits[Split.TRAIN], settings.batch, config.seed, spread)]
     weights = {SquaredError(): 1.0} | weights_in(settings)
-    measured = [head.name for head in weights]
     if start and has_policy:
         teacher = open_evaluator(read_weights(start), config.size, config)
         weights[Drift(teacher)] = settings.policy
         if run.summary("data"):
             sources += expert_positions(run, int(settings.experts * settings.batch))
-    return Learner(network, sources, weights, splits, measured)
+            judge_endings(sources[1:], teacher)
+    return Learner(network, sources, weights, splits, config.network.heads)
 
 
 @torch.no_grad()
@@ -76,8 +76,8 @@ def against_rollouts(run: Run, trained: Learner) -> dict[str, float]:
 
 def train(run: Run) -> dict[str, Any]:
     """Train `RUN/value` on `RUN/selfplay`, and return its summary."""
-    settings, shape = run.config.value, ARCHITECTURES[run.config.network.architecture]
-    from_policy = not settings.start and shape.has_every_head
+    settings = run.config.value
+    from_policy = not settings.start and has_every_head(run.config.network.architecture)
 
     def make_task() -> Learner:
         return learner(run, run.weights("policy") if from_policy else settings.start_path)

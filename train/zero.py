@@ -7,6 +7,7 @@ import math
 import time
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,18 +23,21 @@ from alphago.networks.backends import open_evaluator
 from alphago.networks.heads import Batch, Policy, Value
 from alphago.networks.network import Outputs
 from alphago.networks.starting import first_generation
-from alphago.networks.weights import read_weights, write_weights
+from alphago.networks.weights import Weights, digest_of, read_tensors, read_weights, write_weights
 from alphago.run.budget import Training
+from alphago.run.files import write_bytes
 from alphago.run.folder import Run
 from alphago.run.generations import Generation, Generations, generation_zero
 from alphago.run.zero_config import ZeroConfig
 from alphago.train.averaging import RunningMean
-from alphago.train.inputs import expert_positions
+from alphago.train.checkpoints import STATE
+from alphago.train.inputs import expert_positions, judge_endings
 from alphago.train.learner import Learner, weights_in
 from alphago.train.loop import Trainer
 from alphago.train.optimizers import HOLD
 from alphago.train.processes import Process, training_process
 
+_PARENTS = "parents.txt"
 LEAST_RATE = 0.1
 """The share of the rate that is left at the end of the loop's budget, and after it."""
 READ_FOR_EACH_USED = 4
@@ -116,12 +120,10 @@ def train_generation(
     start = read_weights(path) if path.exists() else first_generation(run)
     searches = Shuffled(positions, settings.batch, run.config.seed + parent.number)
     if settings.expert_results:
-        judge = open_evaluator(start, run.config.size, run.config)
-        for source in experts:
-            source.positions.judge = lambda planes, komi: judge(planes, komi).ownership
+        judge_endings(experts, open_evaluator(start, run.config.size, run.config))
     weights = {Policy(): 1.0, ValueOfSearches(): 1.0} | weights_in(settings)
-    task = Learner(start, [searches, *experts], weights)
-    trainer = Trainer(task, training, generations.folder / "learner", process, "zero")
+    task = Learner(start, [searches, *experts], weights, own_heads=run.config.network.heads)
+    trainer = _trainer_after(parent, start, task, training, generations.folder / "learner", process)
     if not trainer.progress.steps:  # A run that resumes another goes on with its count.
         trainer.progress.steps = parent.steps
     mean = RunningMean(task.model, start, settings.average)
@@ -139,10 +141,43 @@ def train_generation(
         core_seconds=parent.core_seconds,
     )
     if process.leads:
-        player = mean if settings.average > 1 else task.model
-        write_weights(generations.weights(child.number), player.weights(done.steps))
-        generations.keep(child)
+        write_weights(generations.weights(child.number), grown := mean.weights(done.steps))
+        _note_parents(trainer.folder, start, grown)
+        child = generations.keep(child)
+        _note_parents(trainer.folder, grown)
     return child
+
+
+def _trainer_after(
+    parent: Generation,
+    start: Weights,
+    task: Learner,
+    training: Training,
+    folder: Path,
+    process: Process,
+) -> Trainer:
+    """The learner's state is of use only if it led to `parent`, or has gone on from there."""
+    if process.leads:
+        if not _descends_from(parent, start, folder):
+            if parent.number:
+                say(f"zero: a new optimiser goes on from generation {parent.number}.")
+            for path in folder.glob("*.safetensors"):
+                path.unlink()
+        _note_parents(folder, start)
+    process.broadcast(0)
+    return Trainer(task, training, folder, process, "zero")
+
+
+def _descends_from(parent: Generation, start: Weights, folder: Path) -> bool:
+    if not (folder / STATE).exists():
+        return False
+    if (folder / _PARENTS).exists():
+        return digest_of(start.tensors).encode() in (folder / _PARENTS).read_bytes()
+    return bool(read_tensors(folder / STATE, notes_only=True)[1].get("steps") == parent.steps)
+
+
+def _note_parents(folder: Path, *parents: Weights) -> None:
+    write_bytes(folder / _PARENTS, " ".join(digest_of(each.tensors) for each in parents).encode())
 
 
 def read_experts(run: Run) -> list[Shuffled]:

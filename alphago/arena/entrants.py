@@ -9,7 +9,9 @@ from pathlib import Path
 
 from alphago.errors import AlphaGoError
 from alphago.networks.sources import Part, best_weights, files_of, find_source
+from alphago.networks.weights import read_description
 from alphago.players.load import options_of
+from alphago.players.player import Player
 from alphago.players.spec import Spec, parse_spec
 from alphago.run.files import expanded
 from alphago.run.folder import Run
@@ -40,6 +42,15 @@ class Entrant:
 
     spec: Spec
     checkpoint: Checkpoint | None = None
+    player: Player | None = None
+    """One that the caller made, and will close. It can play only in this process."""
+
+    @classmethod
+    def of(cls, player: "str | Player | Entrant") -> "Entrant":
+        if isinstance(player, Player):
+            kind = type(player).__name__
+            return cls(Spec(player.name or kind, "python", f"object:{kind}"), player=player)
+        return cls(parse_spec(player)) if isinstance(player, str) else player
 
     @property
     def name(self) -> str:
@@ -79,21 +90,21 @@ class Entrant:
     def depends_on_time(self) -> bool:
         """Whether a busy machine would weaken it. Another program may have a time of its own."""
         keys = options_of(self.spec).model_dump()
-        by_default = "seconds" in keys and not keys.get("visits")
+        by_default = "seconds" in keys and not (keys.get("visits") or keys.get("level"))
         return self.spec.kind == "gtp" or by_default or bool(self.seconds())
 
 
-def enter(players: Iterable[str | Entrant]) -> list[Entrant]:
+def enter(players: Iterable[str | Player | Entrant]) -> list[Entrant]:
     """Check the specs. A spec given twice is two players, and the second is `NAME #2`."""
     entrants: dict[str, Entrant] = {}
     copies: Counter[str] = Counter()
     for player in players:
-        entrant = Entrant(parse_spec(player)) if isinstance(player, str) else player
+        entrant = Entrant.of(player)
         options_of(entrant.spec)
-        if entrants.get(entrant.name) == entrant:
+        if entrant.name in entrants and entrants[entrant.name].spec == entrant.spec:
             copies[entrant.name] += 1
             name = f"{entrant.name} #{copies[entrant.name] + 1}"
-            entrant = Entrant(replace(entrant.spec, name=name))
+            entrant = Entrant(replace(entrant.spec, name=name), player=entrant.player)
         if entrant.name in entrants:
             raise AlphaGoError(f"two different players are named {entrant.name}")
         entrants[entrant.name] = entrant
@@ -135,6 +146,14 @@ def checkpoints_of(player: str, every: int = 1) -> list[Entrant]:
         )
         for number, path in [*found[:-1][every - 1 :: every], found[-1]]
     ]
+
+
+def terms_of(checkpoint: Entrant) -> tuple[int, float]:
+    """The size and the komi of the run that it lies in, or else the board that it learned on."""
+    source = find_source(checkpoint.spec.source)
+    if source.run:
+        return source.run.config.size, source.run.config.komi
+    return read_description(Path(source.name)).size, 7.5
 
 
 def _numbered(stage: Path, pattern: str) -> list[tuple[int, Path]]:

@@ -16,7 +16,7 @@ from alphago.arena.referee import Forfeit
 from alphago.arena.schedule import Fixture
 from alphago.errors import AlphaGoError
 from alphago.players.spec import parse_spec
-from alphago.run.files import exclusively, read_json, write_bytes, write_json
+from alphago.run.files import exclusively, read_as, write_bytes, write_json
 
 VERSION = 1
 HEADER = "tournament.json"
@@ -141,11 +141,11 @@ class TournamentFolder:
         return f"{list(self.entries).index(name) + 1}-{readable}".rstrip("-")
 
     def _read(self) -> None:
-        path = self.path / HEADER
-        try:
-            header = _HEADER.validate_python(read_json(path, VERSION))
-        except ValidationError as error:
-            raise AlphaGoError(f"{path} is damaged: {error.errors()[0]['msg']}") from None
+        if not (self.path / HEADER).exists():
+            raise AlphaGoError(
+                f"{self.path / HEADER} is missing. Put it back, or delete its folder to play again"
+            )
+        header = read_as(_Header, self.path / HEADER, VERSION, "Delete its folder to play again")
         if not (self.path / RESULTS).exists():
             return
         if changes := header.conditions.differences(self.conditions):
@@ -172,6 +172,18 @@ class TournamentFolder:
                     f"line {number} of {path} is damaged. Delete it, and that game is played again"
                 )
             self.results.setdefault(result.fixture, result)
+
+
+def holds(folder: Path, conditions: Conditions, entries: Sequence[Entry]) -> bool:
+    """Whether it is a tournament of just these players, under these conditions."""
+    try:
+        header = read_as(_Header, folder / HEADER, VERSION)
+        old, new = (
+            {each.name: each.identity() for each in side} for side in (header.players, entries)
+        )
+    except (AlphaGoError, OSError):
+        return False
+    return header.conditions == conditions and old == new
 
 
 @contextmanager

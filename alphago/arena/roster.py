@@ -90,7 +90,7 @@ class Roster:
             digest=hashlib.sha256(line).hexdigest()[:16],
             forfeit=outcome.forfeit,
         )
-        if result.forfeit and result.loser:
+        if result.forfeit and result.loser in self._players:
             self._dismiss(result.loser)
         return result, _record(result, outcome, len(opening.moves))
 
@@ -100,6 +100,8 @@ class Roster:
             self._dismiss(name)
 
     def _player(self, name: str) -> Player:
+        if given := self._entrants[name].player:
+            return given
         loaded = self._players.pop(name, None)
         self._players[name] = loaded or self._load(self._entrants[name])
         if len(self._players) > MOST_LOADED:

@@ -76,6 +76,18 @@ class Standings:
         return {player.name: player for player in self.players}[name]
 
     @property
+    def ratings(self) -> dict[str, float]:
+        """Each player's Elo, best first."""
+        return {player.name: player.elo for player in self.players}
+
+    def __str__(self) -> str:
+        rows = (
+            f"{p.elo:6.0f} ± {p.high - p.elo:<4.0f} {p.wins:4} of {p.games:<4} {p.name}"
+            for p in self.players
+        )
+        return "\n".join([self.headline, *rows])
+
+    @property
     def headline(self) -> str:
         return f"{len(self.results):,} game{'s' * (len(self.results) != 1)}: {self.conditions}"
 

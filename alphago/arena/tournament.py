@@ -10,7 +10,7 @@ from pathlib import Path
 
 from alphago.arena.conditions import Conditions, parse_clock
 from alphago.arena.entrants import Entrant, enter
-from alphago.arena.folder import Entry, TournamentFolder, entries_of, open_folder
+from alphago.arena.folder import Entry, TournamentFolder, entries_of, holds, open_folder
 from alphago.arena.openings import choose_openings
 from alphago.arena.report import write_report
 from alphago.arena.roster import Roster, play_fixture
@@ -21,6 +21,7 @@ from alphago.arena.table import live_table
 from alphago.console import say
 from alphago.errors import AlphaGoError, suggestion
 from alphago.go.game import Game
+from alphago.players.player import Player
 from alphago.run.files import expanded
 from alphago.run.settings import parse
 from alphago.workers.launch import open_pool
@@ -32,7 +33,7 @@ GAMES_A_CORE = 8
 
 
 def run_tournament(
-    players: Sequence[str | Entrant],
+    players: Sequence[str | Player | Entrant],
     *,
     size: int,
     games: int,
@@ -71,7 +72,7 @@ def run_tournament(
     conditions, positions = choose_openings(conditions, openings, (games + 1) // 2)
     workers = fair_workers(entrants, conditions, workers, ray)
     entries = entries_of(entrants, size)
-    path = expanded(out or under / _folder_name(conditions, entries))
+    path = expanded(out or _folder_for(expanded(under), conditions, entries))
 
     with open_folder(path, conditions) as folder:
         folder.enter(entries)
@@ -153,6 +154,8 @@ def pool_for(
     entrants: Sequence[Entrant], conditions: Conditions, workers: int | None, ray: str | None
 ) -> AbstractContextManager[Pool]:
     """Where a player wants a GPU, many games share its process, and their leaves its batches."""
+    if any(entrant.player for entrant in entrants):
+        return closing(Pool())
     device = next((device for e in entrants if (device := e.device()) != "cpu"), "cpu")
     return open_pool(workers, ray, device, 1 if _is_timed(entrants, conditions) else GAMES_A_CORE)
 
@@ -194,7 +197,11 @@ def _check(
             raise AlphaGoError("a sequential test takes two players: the new one, then the old")
 
 
-def _folder_name(conditions: Conditions, entries: Sequence[Entry]) -> str:
+def _folder_for(under: Path, conditions: Conditions, entries: Sequence[Entry]) -> Path:
+    """Weights that have moved, as with their run, find the folder that they played in."""
     players = sorted(f"{entry.name}\n{entry.spec}\n{entry.weights}" for entry in entries)
     digest = hashlib.sha256("\n".join([conditions.model_dump_json(), *players]).encode())
-    return f"{conditions.size}x{conditions.size}-{digest.hexdigest()[:8]}"
+    board = f"{conditions.size}x{conditions.size}"
+    own = under / f"{board}-{digest.hexdigest()[:8]}"
+    same = (path for path in sorted(under.glob(f"{board}-*")) if holds(path, conditions, entries))
+    return own if own.exists() else next(same, own)

@@ -87,7 +87,7 @@ def tournament(
     as_json: AsJson = False,
 ) -> None:
     """Play games between players, and rate them."""
-    from alphago.arena.entrants import Entrant, checkpoints_of, players_of
+    from alphago.arena.entrants import Entrant, checkpoints_of, players_of, terms_of
     from alphago.arena.table import print_standings
     from alphago.arena.tournament import run_tournament
 
@@ -97,8 +97,10 @@ def tournament(
         opened = _existing(run)
         usual_size, usual_komi = opened.config.size, opened.config.komi
         entered += players_of(opened)
-    for stage in checkpoints or []:
-        entered += checkpoints_of(stage, every)
+    earlier = [each for stage in checkpoints or [] for each in checkpoints_of(stage, every)]
+    if earlier and not run:
+        usual_size, usual_komi = terms_of(earlier[0])
+    entered += earlier
     standings = run_tournament(
         entered,
         size=usual_size if size is None else size,

@@ -4,13 +4,15 @@ import hashlib
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from alphago.console import say
 from alphago.datasets.actions import unpack
 from alphago.datasets.selection import KeptGame, Selection, Workers
 from alphago.datasets.shards import read_shard, shard_paths, write_shard
@@ -20,7 +22,7 @@ from alphago.go.vertex import PASS
 from alphago.records.refusals import Reason, Skipped, printable
 from alphago.records.sources import files_under
 from alphago.run.config_files import shipped
-from alphago.run.files import read_json, write_bytes, write_json
+from alphago.run.files import read_as, write_bytes, write_json
 from alphago.run.folder import Run
 from alphago.run.stages import DataConfig
 
@@ -29,6 +31,12 @@ SKIPPED = "skipped.tsv"
 NOTES = "notes.tsv"
 _SOURCES = "sources.json"
 _SHARD_GAMES = 20_000
+
+
+@dataclass(frozen=True)
+class _Sources:
+    games: int
+    fingerprints: list[str]
 
 
 def read_table(
@@ -48,6 +56,10 @@ def build_dataset(run: Run, sources: Sequence[Path], pool: Workers | None = None
     Returns the counts of the whole dataset, with `added` by this call, and `skipped` by reason.
     Raises AlphaGoError, saying why, if the sources hold no usable game.
     """
+    if summary := run.borrowed("data"):
+        if sources:
+            say(f"data: the games are those of {run.config.base}, so --sgf is not read.")
+        return summary | {"added": 0, "skipped": {}, "noted": 0}
     if not sources and run.config.data.sample and not run.summary("data"):
         sources = sorted(shipped("data").glob("sample*"))
     if not sources:
@@ -144,8 +156,11 @@ def _fingerprint(files: Sequence[Path]) -> str:
 
 def _fingerprints(folder: Path, games: int) -> list[str]:
     """Those of the sources that have been read to the end, unless a shard has gone since."""
-    record = read_json(folder / _SOURCES, VERSION) if (folder / _SOURCES).exists() else {}
-    return list(record["fingerprints"]) if record.get("games") == games else []
+    path = folder / _SOURCES
+    record = read_as(_Sources, path, VERSION) if path.exists() else _Sources(0, [])
+    if record.games > games:
+        say(f"warning: {folder} has lost {record.games - games:,} games. Give their --sgf again.")
+    return record.fingerprints if record.games == games else []
 
 
 def _summary(folder: Path) -> dict[str, int]:
@@ -177,8 +192,14 @@ def _update_report(
         return not read.isdisjoint([game, *game.parents])
 
     kept = [line for line in _read_report(path) if not is_replaced(line[0])]
-    text = "".join("\t".join(map(printable, line)) + "\n" for line in (header, *kept, *lines))
+    text = "".join("\t".join(_as_text(line)) + "\n" for line in (header, *kept, *lines))
     write_bytes(path, text.encode())
+
+
+def _as_text(line: Sequence[str]) -> Iterator[str]:
+    """Cells that no spreadsheet takes for a formula. The first stays the same path."""
+    for place, cell in enumerate(map(printable, line)):
+        yield ("'" if place else "./") * cell.lstrip().startswith(tuple('=+-@"')) + cell
 
 
 def _why_nothing(sources: Sequence[Path], skipped: Sequence[Skipped]) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from alphago.datasets.shards import numbers_of, read_shard, shard_paths, write_shard
 from alphago.datasets.table import GameTable
 from alphago.errors import DamagedFile
-from alphago.run.files import read_json, write_json
+from alphago.run.files import read_as, write_json
 
 VERSION = 1
 MERGED_AT_ONCE = 8
@@ -52,8 +52,8 @@ class Index:
         self._folder, self._path = folder, folder / "index.json"
         self.shards: list[Shard] = []
         try:
-            self.shards = [Shard(*row) for row in read_json(self._path, VERSION)["shards"]]
-        except (FileNotFoundError, DamagedFile):
+            self.shards = read_as(dict[str, list[Shard]], self._path, VERSION)["shards"]
+        except (FileNotFoundError, DamagedFile, KeyError):
             self.survey()
 
     @property

@@ -21,6 +21,7 @@ Judge = Callable[[NDArray[np.uint64], NDArray[np.float32]], NDArray[np.float32]]
 
 PLAYOUTS = 6
 """How many playouts estimate who owns the points at the end of an expert's game."""
+SUREST = 0.98
 MOST_ESTIMATES_KEPT = 2**17
 
 
@@ -173,11 +174,14 @@ class Sample:
     @cached_property
     def _ownership(self) -> NDArray[np.float32]:
         source, colours = self.source, self.colours()
-        if source.judge is None:
+        if source.table.owners is not None:
             return self._turned(source.owners(self.games) * colours[:, None])
-        last = source.last_positions(self.games)
-        sides = (colours * [position.to_play for position in last]).astype(np.float32)
-        logits = sides[:, None] * source.judge(*encode(last, self.symmetries))
+        if source.judge:
+            last = source.last_positions(self.games)
+            sides = (colours * [position.to_play for position in last]).astype(np.float32)
+            logits = sides[:, None] * source.judge(*encode(last, self.symmetries))
+        else:
+            logits = np.arctanh(SUREST * self._turned(source.owners(self.games) * colours[:, None]))
         recorded = (self._recorded(column) for column in (source.table.result, source.table.margin))
         return in_light_of_the_record(logits, -source.komi[self.games] * colours, *recorded)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from alphago.datasets.table import COUNTED_BY, GameTable
 from alphago.errors import AlphaGoError
-from alphago.run.files import check_version, write_bytes
+from alphago.run.files import check_origin, check_version, origin_of, write_bytes
 
 VERSION = 2
 _STORED_AS = {"would_resign": "doubters"}
@@ -43,7 +43,7 @@ def write_shard(path: Path, table: GameTable) -> None:
     """Write a whole shard, or nothing."""
     buffer = io.BytesIO()  # HDF5 recovers badly from a full disk, so it never touches one.
     with h5py.File(buffer, "w") as file:
-        file.attrs.update(version=VERSION, size=table.size)
+        file.attrs.update(version=VERSION, size=table.size, origin=origin_of(path.parent))
         for name, array in table.arrays().items():
             packing = {"compression": "gzip", "fletcher32": True} if array.size else {}
             file.create_dataset(_STORED_AS.get(name, name), data=array, **packing)
@@ -55,6 +55,7 @@ def read_shard(path: Path, games: slice = slice(None)) -> GameTable:
     try:
         with h5py.File(path, "r", locking=False) as file:
             check_version(path, int(file.attrs["version"]), VERSION)
+            check_origin(path, file.attrs.get("origin"))
             first, stop, _ = games.indices(len(file["lengths"]))
             ends = {
                 n: np.cumsum(np.append(0, file[n][:])) for n in ("lengths", "kept") if n in file
@@ -96,4 +97,10 @@ def tables_in(folder: Path) -> Iterator[GameTable]:
 
 def read_dataset(folder: Path) -> GameTable:
     """All the games in a folder that has some."""
-    return GameTable.join(list(tables_in(folder)))
+    first, *rest = tables_in(folder)
+    for path, table in zip(shard_paths(folder)[1:], rest, strict=False):
+        if (table.size, table.arrays().keys()) != (first.size, first.arrays().keys()):
+            raise AlphaGoError(
+                f"{path} holds other kinds of game than the shards before it. Take it out."
+            )
+    return GameTable.join([first, *rest])

@@ -1,6 +1,5 @@
 """Choosing, at run time, the fastest way that this machine has to evaluate a network."""
 
-from hashlib import blake2b
 from threading import Lock
 from weakref import WeakValueDictionary
 
@@ -15,7 +14,7 @@ from alphago.networks.folding import fold
 from alphago.networks.leaf_queue import Queued, queue_of
 from alphago.networks.planes import Planes
 from alphago.networks.stand_in import StandIn
-from alphago.networks.weights import Description, Weights
+from alphago.networks.weights import Description, Weights, digest_of
 from alphago.run.config import DeviceOptions
 
 _AUTO = DeviceOptions()
@@ -74,8 +73,7 @@ def open_evaluator(weights: Weights, size: int, options: DeviceOptions = _AUTO) 
 
 def _on_gpu(weights: Weights, size: int, device: str, precision: str, batch: int) -> Evaluator:
     """All who open the same weights get the same evaluator, so that their leaves share batches."""
-    digest = blake2b(b"".join(array.tobytes() for array in weights.tensors.values())).digest()
-    key = weights.description, digest, size, device, precision, batch
+    key = weights.description, digest_of(weights.tensors), size, device, precision, batch
     with _opening:
         if not (evaluator := _opened.get(key)):
             network: Evaluator

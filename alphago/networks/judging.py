@@ -35,7 +35,7 @@ class Judge(nn.Module):
         owners = ownership.detach().float().tanh()
         counted = komi + owners.sum(1)
         unsettled = (1 + (1 - owners.square()).sum(1)).sqrt()
-        size = torch.full_like(komi, owners.shape[1] ** 0.5)
+        size = torch.ones_like(owners).sum(1).sqrt()
         facts = [(counted / unsettled).asinh(), (komi / POINTS_PER_UNIT).asinh()]
         facts += [unsettled / POINTS_PER_UNIT, size / POINTS_PER_UNIT]
         seen = torch.cat(

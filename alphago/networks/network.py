@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from alphago.errors import AlphaGoError
 from alphago.networks.planes import Planes
 from alphago.networks.weights import Description, Tensors, Weights
-from alphago.run.architectures import ARCHITECTURES
+from alphago.run.architectures import architecture_of
 
 NEVER = -1e4
 """The logit of a move that is not to be played. It is finite even in half precision."""
@@ -53,6 +53,7 @@ class Network(Model):
 
     outputs: tuple[str, ...]
     """The names of what `forward` returns."""
+    is_channels_last = True
 
     def forward(self, planes: Tensor, komi: Tensor) -> Outputs:
         raise NotImplementedError
@@ -77,13 +78,16 @@ class Network(Model):
 
 def build_network(description: Description, tensors: Tensors | None = None) -> Network:
     """Make the network, on the CPU, with these tensors or else with fresh ones."""
-    network: Network = resolve_name(ARCHITECTURES[description.architecture].maker)(description)
+    architecture = architecture_of(description.architecture)
+    assert architecture
+    network: Network = resolve_name(architecture.maker)(description)
     if tensors is not None:
         try:
             network.load_state_dict({name: torch.tensor(array) for name, array in tensors.items()})
         except RuntimeError as error:
             raise AlphaGoError(f"the weights do not fit their architecture: {error}") from None
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if network.is_channels_last:
+        network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     return network
 
 
@@ -94,6 +98,8 @@ def as_tensor(planes: Planes) -> Tensor:
 
 def unpack(planes: Tensor, count: int, dtype: torch.dtype) -> Tensor:
     """[N, count, size, size] in channels-last order. Unpacking here keeps transfers small."""
+    if planes.is_floating_point():  # Unpacked already, as the public interface has them.
+        return planes[:, :count].to(dtype)
     octets = planes.unsqueeze(-1).view(torch.uint8)[..., : (count + 7) // 8]
     shifts = torch.arange(8, device=planes.device)
     table = (torch.arange(256, device=planes.device)[:, None] >> shifts & 1).to(dtype)

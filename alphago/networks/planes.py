@@ -16,6 +16,12 @@ _LADDER_CAPTURE = np.uint64(1 << 44)
 _SENSIBLE = np.uint64(1 << 46)
 
 
+def unpacked(planes: Planes) -> NDArray[np.float32]:
+    """[N, 49, size, size] of 0 and 1."""
+    bits = np.arange(VALUE_PLANES, dtype=np.uint64)[:, None, None]
+    return (planes[:, None] >> bits & np.uint64(1)).astype(np.float32)
+
+
 def legal(planes: Planes) -> NDArray[np.bool_]:
     """[N, points]: where the side to move may play."""
     return (planes.reshape(len(planes), -1) & _LIBERTIES_AFTER_MOVE).astype(np.bool_)

@@ -41,7 +41,10 @@ class Convolution(nn.Module):
 
 def pool(features: Tensor) -> Tensor:
     """[N, 2 × channels]: the mean and the maximum of each channel over the board."""
-    largest = max_pool2d(features, features.shape[-1]).flatten(1)
+    if torch.compiler.is_exporting():  # A pooling's window cannot follow the size of the board.
+        largest = features.amax((2, 3))
+    else:
+        largest = max_pool2d(features, features.shape[-1]).flatten(1)
     return torch.cat([features.permute(0, 2, 3, 1).mean((1, 2)), largest], 1)
 
 

@@ -14,7 +14,7 @@ from alphago.run.folder import CONFIG, Run
 from alphago.run.stages import STAGES, WEIGHTS
 
 Part = Literal["policy", "priors", "value", "rollout"]
-_BUNDLE = "parts.json"
+BUNDLE = "parts.json"
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,8 @@ def find_source(source: str | None, size: int = 19) -> Source:
     path = expanded(source)
     if not path.exists():
         raise AlphaGoError(f"there is no run, stage or weights file {path}")
-    if (path / _BUNDLE).exists():
-        bundle = json.loads((path / _BUNDLE).read_text())
+    if (path / BUNDLE).exists():
+        bundle = json.loads((path / BUNDLE).read_text())
         parts = {part: path / name for part, name in bundle["parts"].items()}
         return Source(source, parts, SearchConfig(**bundle["constants"]))
     if (path / CONFIG).exists():
@@ -69,7 +69,7 @@ def files_of(source: str) -> dict[str, bytes]:
         "constants": found.constants.model_dump(),
     }
     files = {name: path.read_bytes() for path, name in names.items()}
-    return files | {_BUNDLE: json.dumps(bundle).encode()}
+    return files | {BUNDLE: json.dumps(bundle).encode()}
 
 
 def _parts_of(file: Path) -> dict[Part, Path]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from alphago.errors import AlphaGoError
 from alphago.networks.sources import best_weights
 from alphago.networks.weights import Description, Weights, read_description, read_weights
-from alphago.run.architectures import ARCHITECTURES
+from alphago.run.architectures import has_every_head
 from alphago.run.config import Config
 from alphago.run.files import expanded
 from alphago.run.folder import Run
@@ -20,7 +20,7 @@ def starting_weights(
     """Those in the file `start`, whatever their shape, or else fresh ones."""
     shape, size = config.network, config.size
     if not start:
-        has_score = ARCHITECTURES[shape.architecture].has_every_head
+        has_score = has_every_head(shape.architecture)
         fresh = Description(
             shape.architecture,
             size,

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, fields
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from safetensors.numpy import save
 
 from alphago.errors import AlphaGoError, DamagedFile
 from alphago.networks.planes import FEATURES
-from alphago.run.architectures import ARCHITECTURES, PATTERNS
+from alphago.run.architectures import PATTERNS, architecture_of, has_every_head
 from alphago.run.files import check_version, write_bytes
 
 VERSION = 2
@@ -41,16 +42,24 @@ class Description:
 
     @property
     def has_every_head(self) -> bool:
-        return self.is_network and ARCHITECTURES[self.architecture].has_every_head
+        return has_every_head(self.architecture)
 
     def plays(self, size: int) -> bool:
-        return size == self.size or ARCHITECTURES[self.architecture].plays_any_size
+        found = architecture_of(self.architecture)
+        return size == self.size or bool(found and found.plays_any_size)
 
 
 @dataclass(frozen=True)
 class Weights:
     description: Description
     tensors: Tensors
+
+
+def digest_of(tensors: Tensors) -> str:
+    """The same for the same numbers."""
+    return blake2b(
+        b"".join(tensors[name].tobytes() for name in sorted(tensors)), digest_size=8
+    ).hexdigest()
 
 
 def write_tensors(path: Path, tensors: Tensors, notes: dict[str, Any]) -> None:
@@ -84,7 +93,7 @@ def read_description(path: Path) -> Description:
     names = [field.name for field in fields(Description)]
     if notes.get("features") != FEATURES or not all(name in notes for name in names):
         raise AlphaGoError(f"{path} holds no network for the feature set {FEATURES}")
-    if notes["architecture"] not in (*ARCHITECTURES, PATTERNS):
+    if notes["architecture"] != PATTERNS and not architecture_of(str(notes["architecture"])):
         raise AlphaGoError(f"{path} has the unknown architecture {notes['architecture']!r}")
     return Description(**{name: notes[name] for name in names})
 

@@ -30,12 +30,15 @@ def run_stage(
     if stage.verb == "data":
         with open_pool(workers) as pool:
             return build_dataset(run, sources, pool)
+    is_second_pass = name == "reinforce" and run.config.reinforce.baseline == "value"
+    if not is_second_pass and (borrowed := run.borrowed(name)):
+        say(f"{name}: that of {run.config.base} is used. For another, delete {run.folder(name)}")
+        return borrowed
     module = import_module(f"alphago.{stage.verb}.{stage.word}")  # Self-play does without torch.
     if stage.verb == "selfplay":
         summary: Summary = module.play(run, games, workers, ray)
     else:
         summary = module.train(run, workers, ray) if stage.plays_games else module.train(run)
-    is_second_pass = name == "reinforce" and run.config.reinforce.baseline == "value"
     report_if_stale(run, SECOND_PASS if is_second_pass else name)
     return summary
 

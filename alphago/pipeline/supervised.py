@@ -34,6 +34,6 @@ def _check_ahead(run: Run) -> None:
     """Refuse now what a later stage would refuse after hours."""
     config = run.config
     resolve_device(config.device)
-    for _, group in config:
-        if isinstance(group, Training) and group.start_path:
+    for name, group in config:
+        if isinstance(group, Training) and group.start_path and not run.is_done(name):
             read_description(group.start_path)

@@ -11,7 +11,6 @@ from datetime import timedelta
 from typing import Any
 
 import torch
-from torch.utils.tensorboard import SummaryWriter
 
 from alphago.arena.ratings import Rating
 from alphago.console import say
@@ -19,7 +18,9 @@ from alphago.datasets.index import Index
 from alphago.pipeline.rating import judge, rate_older_generations
 from alphago.run.folder import Run
 from alphago.run.generations import Generation, Generations
+from alphago.run.settings import flatten
 from alphago.selfplay.search import follow, play_on, starter_on
+from alphago.train.logs import Log, open_log
 from alphago.train.processes import training_process
 from alphago.train.zero import begin, read_experts, train_generation
 from alphago.workers.launch import open_pool
@@ -72,7 +73,8 @@ def _make_generations(run: Run, pool: Pool, get_games: Callable[[int], object]) 
             stack.enter_context(run.working_on("zero"))
             latest = begin(run)
             rate_older_generations(stored)
-            log = stack.enter_context(SummaryWriter(stored.folder / "logs"))
+            log = stack.enter_context(open_log(stored.folder / "logs", latest.number + 1))
+            log.settings(flatten(run.config.model_dump()), "generation/loss", "generation/elo")
             if latest.spent(settings) >= 1:
                 say("zero: done already. Raise its generations or minutes to go on.")
         counted = pool.core_seconds()
@@ -107,12 +109,14 @@ def _awaits_judging(generation: Generation) -> bool:
     return generation.best != generation.number and not generation.match
 
 
-def _report(log: SummaryWriter, generation: Generation, rating: Rating | None) -> None:
+def _report(log: Log, generation: Generation, rating: Rating | None) -> None:
     figures = (
         generation.figures | {"best": generation.best} | ({"elo": rating.elo} if rating else {})
     )
-    for name, figure in figures.items():
-        log.add_scalar(f"generation/{name}", figure, generation.number)
+    log.figures("generation", figures, generation.number)
+    log.figures(
+        "throughput", {"games_a_second": generation.games / generation.seconds}, generation.number
+    )
     say(_line(generation, rating))
 
 

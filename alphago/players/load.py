@@ -22,14 +22,17 @@ def load_player(spec: str = "search") -> Player:
 
 def create_player(spec: Spec) -> Player:
     """Make the player of a spec that has been read already."""
-    player: Player = _module(spec).create(spec.source, options_of(spec))
+    options = spec.keys if spec.kind == "python" else options_of(spec)
+    player: Player = _module(spec).create(spec.source, options)
     player.name = spec.name
     return player
 
 
 def options_of(spec: Spec) -> Settings:
     """The spec's keys, checked and with their defaults. Raises AlphaGoError."""
-    options: Settings = parse(_module(spec).Options, spec.keys, spec.name)
+    options: Settings = parse(
+        _module(spec).Options, {} if spec.kind == "python" else spec.keys, spec.name
+    )
     return options
 
 

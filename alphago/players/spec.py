@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from alphago.errors import AlphaGoError, suggestion
+from alphago.imports import NAMED
 
-KINDS = ("search", "policy", "value", "rollout", "uct", "alphabeta", "random", "gtp")
+KINDS = ("search", "policy", "value", "rollout", "uct", "alphabeta", "random", "python", "gtp")
 SOURCELESS = ("uct", "alphabeta", "random")
 FORM = "[NAME=]KIND[:SOURCE][,KEY=VALUE]..."
 
@@ -51,8 +52,15 @@ def parse_spec(text: str) -> Spec:
             raise AlphaGoError(f"{text}: gtp needs a command, as in 'gtp:gnugo --mode gtp'")
         return Spec(name, kind, rest[1:].strip())
 
+    if kind == "python" and not NAMED.fullmatch(rest.partition(",")[0][1:].strip()):
+        raise AlphaGoError(f"{text}: python needs a class, as in python:mypackage.module:MyPlayer")
+
     pieces, keys = rest.split(","), {}
-    while len(pieces) > 1 and (pair := _KEY.fullmatch(pieces[-1])) and not _is_path(pair[2]):
+    while (
+        len(pieces) > 1
+        and (pair := _KEY.fullmatch(pieces[-1]))
+        and (kind == "python" or not _is_path(pair[2]))
+    ):
         if pair[1] in keys:
             raise AlphaGoError(f"{text}: {pair[1]} is given twice")
         keys[pair[1]] = pair[2].strip()

@@ -5,7 +5,8 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from alphago.go.vertex import MAX_SIZE, MIN_SIZE
-from alphago.run.architectures import ARCHITECTURES
+from alphago.imports import NAMED
+from alphago.run.architectures import ARCHITECTURES, architecture_of, has_every_head
 from alphago.run.settings import Settings
 from alphago.run.stages import StageSettings
 
@@ -25,12 +26,14 @@ class NetworkConfig(Settings):
     blocks: int = Field(4, ge=1, le=80)
     """Residual blocks, or for `paper` the 3×3 layers."""
     channels: int = Field(48, ge=16, le=1024, multiple_of=16)
+    heads: str = Field("", pattern=rf"^({NAMED.pattern}(,{NAMED.pattern})*)?$")
+    """The user's own further losses, as MODULE:NAME, with commas between them."""
 
     @field_validator("architecture")
     @classmethod
     def _is_known(cls, name: str) -> str:
-        if name not in ARCHITECTURES:
-            raise ValueError(f"it should be {' or '.join(map(repr, ARCHITECTURES))}")
+        if not architecture_of(name):
+            raise ValueError(f"it should be {', '.join(map(repr, ARCHITECTURES))} or MODULE:CLASS")
         return name
 
 
@@ -71,6 +74,8 @@ class Config(StageSettings, DeviceOptions):
     """A run's whole configuration."""
 
     method: Literal["supervised", "zero"] = "supervised"
+    base: str = ""
+    """Another run, whose finished stages a new one uses in place where its settings agree."""
     size: int = Field(9, ge=MIN_SIZE, le=MAX_SIZE)
     komi: float = Field(7.5, ge=-361, le=361)
     seed: int = Field(0, ge=0, lt=2**32)
@@ -80,6 +85,6 @@ class Config(StageSettings, DeviceOptions):
 
     @model_validator(mode="after")
     def _zero_needs_both_heads(self) -> Self:
-        if self.method == "zero" and not ARCHITECTURES[self.network.architecture].has_every_head:
+        if self.method == "zero" and not has_every_head(self.network.architecture):
             raise ValueError("the Zero loop needs one network for policy and value: use residual")
         return self

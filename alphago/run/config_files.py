@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from alphago.errors import AlphaGoError, suggestion
+from alphago.imports import allow
 from alphago.run.files import expanded
 from alphago.run.settings import current_name, flatten, keys_of
 from alphago.run.stages import StageSettings
@@ -41,7 +42,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         line = f": {lines[int(found[1]) - 1][:80]!r}" if found else ""
         raise AlphaGoError(f"{path} is not valid TOML: {error}{line}") from None
     if not values:
-        raise AlphaGoError(f"{path} holds no settings")
+        raise AlphaGoError(f"{path} holds no settings. For a run's own, --config writes it again")
     return values
 
 
@@ -54,6 +55,31 @@ def read_assignments(assignments: Sequence[str]) -> dict[str, str]:
             raise AlphaGoError(f"--set takes KEY=VALUE, not {assignment!r}")
         values[key.strip()] = value.strip()
     return values
+
+
+def as_given(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Take in settings that the user has just given: paths mean the same from any folder later,
+    and the code that they name is allowed.
+    """
+    for key in "network.architecture", "network.heads":
+        allow(*str(values.get(key, "")).split(","))
+    paths = {
+        key: path
+        for key, path in values.items()
+        if _is_path(key) and path and isinstance(path, str)
+    }
+    return dict(values) | {key: str(expanded(path).absolute()) for key, path in paths.items()}
+
+
+def has_moved(key: str, then: Any, now: Any) -> bool:
+    """Whether a path is only spelled otherwise, or names a file that has left its old place."""
+    if not (_is_path(key) and then and now):
+        return False
+    return not expanded(then).exists() or expanded(then).resolve() == expanded(now).resolve()
+
+
+def _is_path(key: str) -> bool:
+    return key.rpartition(".")[2] in ("start", "resume", "base")
 
 
 def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

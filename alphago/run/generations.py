@@ -2,13 +2,19 @@
 
 import os
 import sys
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from pydantic import ConfigDict, with_config
+from safetensors import SafetensorError
+from safetensors.numpy import load
+
+from alphago.errors import DamagedFile
 from alphago.run.budget import share_spent
-from alphago.run.files import expanded, read_json, write_bytes, write_json
+from alphago.run.files import expanded, read_as, write_bytes, write_json
 from alphago.run.folder import Run
 from alphago.run.stages import WEIGHTS
 from alphago.run.zero_config import ZeroConfig
@@ -17,6 +23,7 @@ VERSION = 2
 _RECORD = "generation.json"
 
 
+@with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Generation:
     """One network of the line. `games`, `steps` and `seconds` count from the start of the run."""
@@ -35,6 +42,8 @@ class Generation:
     """As it stood after that match, above generation 0."""
     core_seconds: float = 0.0
     """The processor time of `pipeline` and its local workers, where they take turns."""
+    digest: str = ""
+    """Of its weights file."""
 
     def spent(self, settings: ZeroConfig) -> float:
         """The share of the loop's budget that is gone."""
@@ -64,7 +73,7 @@ def generation_zero(run: Run) -> Generation:
     """It has spent nothing, unless the run resumes another's count."""
     if not (folder := resumed_from(run)):
         return Generation()
-    old = Generation(**read_json(folder / _RECORD, VERSION))
+    old = read_as(Generation, folder / _RECORD, VERSION)
     return Generation(steps=old.steps, seconds=old.seconds, core_seconds=old.core_seconds)
 
 
@@ -90,16 +99,40 @@ class Generations:
 
     def get(self, number: int) -> Generation | None:
         path = self.weights(number).with_name(_RECORD)
-        return Generation(**read_json(path, VERSION)) if path.exists() else None
+        if not path.exists():
+            return None
+        found = read_as(Generation, path, VERSION, self._remedy(number))
+        if found.number != number:
+            raise DamagedFile(f"{path} is another generation's. {self._remedy(number)}")
+        return found
 
     def weights(self, number: int) -> Path:
         return self.folder / f"{number:04}" / WEIGHTS
 
     def keep(self, generation: Generation) -> Generation:
         """Add or revise the newest one, whose weights are written, and publish its `best`."""
-        write_bytes(self.folder / WEIGHTS, self.weights(generation.best).read_bytes())
-        self.record(generation)
+        own, digest = self._whole_weights(generation)
+        is_best = generation.best == generation.number
+        best = None if is_best else self.get(generation.best) or Generation(generation.best)
+        write_bytes(self.folder / WEIGHTS, self._whole_weights(best)[0] if best else own)
+        self.record(generation := replace(generation, digest=digest))
         return generation
+
+    def _whole_weights(self, generation: Generation) -> tuple[bytes, str]:
+        path = self.weights(generation.number)
+        try:
+            load(content := path.read_bytes())
+        except (FileNotFoundError, SafetensorError):
+            content = b""
+        digest = blake2b(content, digest_size=8).hexdigest()
+        if not content or generation.digest not in ("", digest):
+            raise DamagedFile(
+                f"{path} is missing, damaged or replaced. {self._remedy(generation.number)}"
+            )
+        return content, digest
+
+    def _remedy(self, number: int) -> str:
+        return f"Put it back, or delete {self.weights(number).parent} to do without that generation"
 
     def record(self, generation: Generation) -> None:
         write_json(self.weights(generation.number).with_name(_RECORD), asdict(generation), VERSION)

@@ -10,6 +10,7 @@ from alphago.run.settings import Settings, flatten
 from alphago.run.zero_config import Starts, ZeroConfig
 
 WEIGHTS = "weights.safetensors"
+PROGRESS = "progress.json"
 SECOND_PASS = "reinforce-baseline"
 
 # Changing one of these spoils nothing that is finished.
@@ -72,10 +73,10 @@ class ReinforceConfig(Training):
     """λ of the learned baseline's advantages, from one of the learner's moves to its next."""
     score_utility: float = Field(1, ge=0)
     """What a lead counts for in those, beside the result."""
-    critic: float = Field(1, ge=0)
+    critic: float = Field(0.15, ge=0)
     """The weight of the losses that teach that baseline."""
-    anchor: float = Field(0, ge=0)
-    """The weight of the policy's divergence from its start, which keeps noise from adding up."""
+    anchor: float = Field(0.1, ge=0)
+    """With it, the weight of the policy's divergence from its start, so noise cannot add up."""
     temperature: float = Field(0.4, ge=0.05, le=10)
     """p_ρ starts as p_σ at this temperature, which saves the games that would only sharpen it."""
     playouts: int = Field(6, ge=0, le=1000)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection
 from typing import Any, Generic, TypeVar
 from uuid import uuid4
 
+from alphago.imports import allow, allowed
+
 T = TypeVar("T")
 
 
@@ -30,7 +32,7 @@ def pack(value: object) -> tuple[bytes, dict[str, Shared[Any]]]:
             return named.setdefault(part.key, part).key if isinstance(part, Shared) else None
 
     buffer = io.BytesIO()
-    Packer(buffer, pickle.HIGHEST_PROTOCOL).dump(value)
+    Packer(buffer, pickle.HIGHEST_PROTOCOL).dump((allowed(), value))
     found = named.copy()
     named.clear()  # The class lingers until the collector runs, and must keep no value alive.
     return buffer.getvalue(), found
@@ -68,4 +70,6 @@ class Store:
             def persistent_load(self, key: str) -> Shared[Any]:
                 return copy_of(key)
 
-        return Unpacker(io.BytesIO(packed)).load()
+        names, value = Unpacker(io.BytesIO(packed)).load()
+        allow(*names)  # What the driver's user allowed.
+        return value

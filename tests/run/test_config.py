@@ -37,7 +37,7 @@ def test_the_shipped_configurations_open(tmp_path, name, size):
         ("demo", "policy.steps=0", "needs a budget"),
         ("demo", "policy.steps=-5", "policy.steps cannot be"),
         ("demo", "device=tpu", "device cannot be"),
-        ("demo", "network.architecture=resnet", "'residual' or 'paper'"),
+        ("demo", "network.architecture=resnet", "'paper' or MODULE:CLASS"),
         ("demo", "policy.steps", "KEY=VALUE"),
         ("dem", "size=9", "Did you mean demo"),
     ],

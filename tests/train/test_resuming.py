@@ -113,11 +113,16 @@ def test_a_second_trainer_is_refused(run_folder):
         run_stage(Run.open(run_folder, None, ["policy.steps=13"]), "policy")
 
 
-def test_a_truncated_state_falls_back_on_the_one_before(run_folder, capsys):
+@pytest.mark.parametrize(("has_finished", "step"), [(False, 8), (True, 12)])
+def test_a_truncated_state_gives_way_to_the_one_before_or_to_finished_weights(
+    run_folder, capsys, has_finished, step
+):
+    if not has_finished:
+        (run_folder / "policy/stage.json").unlink()
     state = run_folder / "policy/state.safetensors"
     state.write_bytes(state.read_bytes()[:5000])
     assert run_stage(Run.open(run_folder, None, ["policy.steps=13"]), "policy")["steps"] == 13
-    assert "from step 8" in capsys.readouterr().err
+    assert f"from step {step}" in capsys.readouterr().err
 
 
 def test_a_truncated_shard_is_named(run_folder):

@@ -1,0 +1,1 @@
+"""The public functions for research. docs/research.md is their manual."""
