@@ -305,6 +305,7 @@ class SearchRecipe:
         opening_moves: int,
         resign: float,
         play_on: float,
+        focus: int,
     ) -> None: ...
 
 class SearchGame(SelfPlayGame):

@@ -19,7 +19,6 @@ class Bounds:
     depth: int
     widest: tuple[float, float]
     known: dict[Node, tuple[float, float]] = field(default_factory=dict)
-    _has_ended: bool = True
 
     def of(self, node: Node) -> tuple[float, float]:
         return self.known.get(node, self.widest)
@@ -37,15 +36,10 @@ class Bounds:
             return max(children, key=lambda child: self.of(child)[1])
         return min(children, key=lambda child: self.of(child)[0])
 
-    def goes_on(self) -> None:
-        """Note that the latest leaf is not the end of the game."""
-        self._has_ended = False
-
     def backup(self, path: list[Node], returns: Returns) -> None:
         add_returns(path, returns)
-        if self._has_ended or sum(node.player != CHANCE for node in path) > self.depth:
+        if path[-1].proven or sum(node.player != CHANCE for node in path) > self.depth:
             self.known.setdefault(path[-1], (returns[self.player], returns[self.player]))
-        self._has_ended = True
         for node in reversed(path[:-1]):
             if (known := self.of(node))[0] < known[1]:
                 mover, (lows, highs) = (

@@ -52,7 +52,7 @@ class Contestant:
         function = ALGORITHMS[self.name]
         given = {p.name: p.default for p in inspect.signature(function).parameters.values()}
         given |= {"seconds": 0.0} if "steps" in given else {}
-        given |= {"c": 1.0} if "uct" in function.__code__.co_names else {}
+        given |= {"c": 1.4, "solve": 1} if "uct" in [self.name, *function.__code__.co_names] else {}
         return {k: x for k, x in given.items() if isinstance(x, int | float) and k != "seed"}
 
     @property

@@ -52,7 +52,9 @@ def search(
             node = select(node, children, random) if len(children) > 1 else children[0]
             path.append(node)
             here = advance(here, node.action)
-        returns = here.returns() if here.is_terminal() else simulate(here, random)
+        if is_terminal := here.is_terminal():
+            node.proven = here.returns()
+        returns = node.proven if is_terminal else simulate(here, random)
         watch(path, returns, select)
         backup(path, returns)
         if root.children and (done >= simulations or time.monotonic() > deadline):

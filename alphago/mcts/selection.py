@@ -26,7 +26,7 @@ class EpsilonGreedy:
 class UCB1:
     """The largest Q + u, where u = c √(ln ΣN / N). `c` is in the units of the returns."""
 
-    c: float = 1.0
+    c: float = 1.4
 
     def u(self, child: Node, visits: int) -> float:
         return self.c * sqrt(log(visits) / child.n) if child.n else inf

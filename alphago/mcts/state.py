@@ -13,8 +13,8 @@ Returns = Sequence[float]
 
 class State(Protocol):
     """A game may add `is_chance_node` and `chance_outcomes` for chance, `information_state_string`
-    and `resample_from_infostate` for hidden information, `clone` and `apply_action` for speed, and
-    `estimate`, its guess at the returns, for the searches that stop short of the end.
+    and `resample_from_infostate` for hidden information, `clone` and `apply_action` for speed,
+    `max_utility` for proofs, and `estimate`, a guess at the returns, for searches that stop short.
     """
 
     def current_player(self) -> int: ...

@@ -24,6 +24,8 @@ class Node:
     best: float = -inf
     first: Returns = ()
     """What its first simulation gave each player."""
+    proven: Returns = ()
+    """The returns, where the game ends here or a backup has found them to be certain."""
     children: list["Node"] = field(default_factory=list)
 
     @property

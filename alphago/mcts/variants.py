@@ -6,6 +6,7 @@ from typing import Any
 
 from alphago.errors import AlphaGoError
 from alphago.mcts.bounds import Bounds
+from alphago.mcts.proofs import Proofs
 from alphago.mcts.search import Result, search
 from alphago.mcts.selection import PUCT, UCB1, EpsilonGreedy, SinglePlayer
 from alphago.mcts.simulation import Playout, Policy, at_random, best_of, greedy_among, mean_of
@@ -14,9 +15,26 @@ from alphago.mcts.tree import Node, add_returns, every_action
 
 
 def uct(
-    state: State, simulations: int = 1000, seed: int = 0, c: float = 1.0, **steps: Any
+    state: Any,
+    simulations: int = 1000,
+    seed: int = 0,
+    c: float = 1.4,
+    solve: bool = True,
+    **steps: Any,
 ) -> Result:
-    """UCB1 in the tree, and random playouts below it."""
+    """UCB1 in the tree, and random playouts below it.
+
+    With `solve`, it keeps to the wins and from the losses that it has proved, in a game that tells
+    its `max_utility`.
+    """
+    game = state.get_game() if hasattr(state, "get_game") else state
+    if solve and hasattr(game, "max_utility") and steps.keys().isdisjoint(("expansion", "backup")):
+        proofs = Proofs(game.max_utility())
+        steps = {
+            "expansion": proofs.expansion,
+            "backup": proofs.backup,
+            "merit": proofs.merit,
+        } | steps
     steps.setdefault("selection", UCB1(c))
     return search(state, simulations, seed, **steps)
 
@@ -133,7 +151,6 @@ def sparse_sampling(
     bounds = Bounds(state.current_player(), width, depth, (low, high))
 
     def simulation(leaf: Any, random: Random) -> Returns:
-        bounds.goes_on()
         return estimate(leaf) if hasattr(leaf, "estimate") else Playout()(leaf, random)
 
     own = {name: getattr(bounds, name) for name in ("selection", "expansion", "backup")}

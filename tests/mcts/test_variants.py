@@ -52,6 +52,13 @@ def test_uct_never_loses_to_perfect_play():
     assert [uct for (uct,), _ in contest(GAMES["noughts"], players, 4, seed=0)] == [0] * 4
 
 
+def test_a_proof_ends_the_visits_to_a_move_that_loses():
+    state = NoughtsAndCrosses("XX..O....")
+    solved, plain = (mcts.uct(state, 3000, solve=solve) for solve in (True, False))
+    assert solved.root.proven == [0, 0]
+    assert solved.visits[2] > plain.visits[2] > 2000
+
+
 def test_max_n_trusts_self_interest_and_paranoid_does_not():
     state = Choices((0, {"safe": [0, 0, 0], "trust": (1, {"a": [1, 1, -1], "b": [-1, 0, 1]})}))
     assert (mcts.max_n(state).action, mcts.paranoid(state).action) == ("trust", "safe")

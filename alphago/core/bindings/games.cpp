@@ -29,8 +29,8 @@ void bind_search_game(nb::module_& module) {
       .def(nb::init<int, float, int, float>(), "visits"_a, "noise"_a = 0.0F, "gumbel_moves"_a = 0,
            "gumbel_scale"_a = 1.0F);
   nb::class_<SearchRecipe>(module, "SearchRecipe")
-      .def(nb::init<Plan, Plan, float, int, float, float>(), "full"_a, "brief"_a, nb::kw_only(),
-           "full_share"_a, "opening_moves"_a, "resign"_a, "play_on"_a);
+      .def(nb::init<Plan, Plan, float, int, float, float, int>(), "full"_a, "brief"_a,
+           nb::kw_only(), "full_share"_a, "opening_moves"_a, "resign"_a, "play_on"_a, "focus"_a);
   nb::class_<SearchGame, SelfPlayGame>(module, "SearchGame")
       .def(nb::init<Position, std::shared_ptr<Tree>, const SearchRecipe&, std::uint64_t>(),
            "start"_a, "model"_a, "recipe"_a, "seed"_a)

@@ -43,7 +43,7 @@ bool SearchGame::ask(Batch& batch) {
 }
 
 void SearchGame::plan() {
-  is_full_ = random().uniform() < recipe_.full_share;
+  is_full_ = random().uniform() < recipe_.full_share || ply() < recipe_.focus;
   const Plan& search = is_full_ ? recipe_.full : recipe_.brief;
   tree_->plan(is_decided() ? Plan{.visits = 1} : search);
 }

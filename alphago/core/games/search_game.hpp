@@ -13,6 +13,7 @@ struct SearchRecipe {
   int opening_moves;
   float resign;
   float play_on;
+  int focus;  // So many moves from the start all get a full search.
 };
 
 class SearchGame : public SelfPlayGame {

@@ -31,6 +31,9 @@ class NoughtsAndCrosses:
     def is_terminal(self) -> bool:
         return self.winner is not None or "." not in self.cells
 
+    def max_utility(self) -> float:
+        return 1
+
     def returns(self) -> list[float]:
         loss = 0 if self.winner is None else -1 / (self.players - 1)
         return [1 if player == self.winner else loss for player in range(self.players)]
