@@ -49,7 +49,7 @@ def recipe_of(config: Config) -> SearchRecipe:
         gumbel if settings.root == "gumbel" else Plan(settings.visits, settings.noise),
         Plan(settings.brief_visits),
         opening_moves=int(np.ceil(settings.opening * config.size**2)),
-        **settings.model_dump(include={"full_share", "resign", "play_on"}),
+        **settings.model_dump(include={"full_share", "resign", "play_on", "focus"}),
     )
 
 

@@ -82,7 +82,9 @@ class Starter:
 
 
 def _with_blunders(start: Start, random: np.random.Generator) -> Start:
-    """Some steps of a lost ladder where there is one, and otherwise a move or two near the last."""
+    """Some steps of a lost ladder, if there is one. Otherwise a random move or two: near the last,
+    or anywhere, or thrown away on the edge or in a corner.
+    """
     if futile := futile_ladder_moves(start.position):
         for _ in range(random.integers(1, 7)):
             start = start.after(futile[0])
@@ -94,12 +96,19 @@ def _with_blunders(start: Start, random: np.random.Generator) -> Start:
             if not (futile := futile_ladder_moves((start := further).position)):
                 break
         return start
-    for _ in range(random.integers(1, 3)):
-        moves = start.position.sensible_moves()
-        if start.moves and random.random() < 0.7:
+    for _ in range(2):
+        moves, size, kind = start.position.sensible_moves(), start.position.size, random.random()
+        if start.moves and kind < 0.4:
             last = int(unpack(start.actions[-1:])[1][0])
             moves = moves[[_distance(move, last, start) <= NEARBY for move in moves]]
+        elif kind > 0.6:
+            from_edge = np.minimum(
+                np.divmod(moves, size), size - 1 - np.array(np.divmod(moves, size))
+            )
+            moves = moves[from_edge.sum(0) <= 2 if kind > 0.85 else from_edge.min(0) == 0]
         start = start.after(int(random.choice(moves))) if len(moves) else start
+        if random.random() < 0.7:
+            break
     return start
 
 

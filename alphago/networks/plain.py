@@ -3,18 +3,21 @@
 import torch
 from torch import Tensor, nn
 
+from alphago.networks.heads import among
 from alphago.networks.network import Network, Outputs, build_network
 from alphago.networks.planes import VALUE_PLANES
 from alphago.networks.sources import Part, Source
 from alphago.networks.weights import read_weights
 
 USUAL_KOMI = 7.5
+LEGAL = slice(36, 44)
+"""The planes of liberties after a move, one of which is set wherever it is legal."""
 
 
 class PlainNetwork(nn.Module):
     """Maps planes [N, 49, size, size] to a dict, all for the side to move.
 
-    policy     [N, points + 1]  logits, with pass last
+    policy     [N, points + 1]  logits, with pass last, and very low where a move is illegal
     value      [N]              from -1 to 1
     score      [N]              the expected lead in points
     ownership  [N, points]      from -1 to 1
@@ -43,7 +46,8 @@ class PlainNetwork(nn.Module):
         }
         if "ownership" in found:
             found["score"] = each[-1].get("score", komi + found["ownership"].sum(1))
-        found |= {"policy": each[0]["policy"]} if "policy" in each[0] else {}
+        if "policy" in each[0]:  # Training leaves the logits of illegal moves to chance.
+            found["policy"] = among(each[0]["policy"], planes[:, LEGAL].flatten(2).amax(1) > 0)
         return {
             name: found[name] for name in ("policy", "value", "score", "ownership") if name in found
         }

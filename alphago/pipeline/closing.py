@@ -5,6 +5,7 @@ import shlex
 from alphago.arena.entrants import players_of
 from alphago.arena.standings import Standings
 from alphago.arena.tournament import run_tournament
+from alphago.imports import NAMED
 from alphago.run.folder import Run
 
 
@@ -38,6 +39,12 @@ def what_to_try(run: Run) -> str:
         "match it against others": f"alphago tournament {rivals} --size {size} --games 20",
         "see the training curves": f"tensorboard --logdir {shlex.quote(str(run.path))}",
     }
+    if NAMED.fullmatch(own := run.config.network.architecture):
+        ideas |= {
+            idea: f"{line} --allow {own}"
+            for idea, line in ideas.items()
+            if line.startswith("alphago")
+        }
     if run.config.data.sample:
         ideas["fetch real games"] = "alphago data download --size 9"
         ideas["and train on them"] = (

@@ -45,6 +45,8 @@ class ZeroConfig(Starts):
     """Of a full search, whose position is kept to learn from."""
     full_share: float = Field(1, gt=0, le=1)
     """The share of the moves that get a full search. The others get `brief_visits`."""
+    focus: int = Field(0, ge=0, le=10_000)
+    """So many moves from a game's start all get one, since a varied start is what is new in it."""
     brief_visits: int = Field(4, ge=1)
     gumbel_moves: int = Field(8, ge=2)
     """How many moves the Gumbel search draws and compares."""

@@ -24,6 +24,7 @@ class BoardServer(uvicorn.Server):
             raise AlphaGoError(
                 f"cannot listen on {host}, port {port}: {reason}. Try another --port or --host"
             ) from None
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or a step waits 40 ms.
         name = "localhost" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
         self.url = f"http://{name}:{self._socket.getsockname()[1]}/"
         self._turns = Turns()

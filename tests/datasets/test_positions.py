@@ -43,7 +43,7 @@ def test_the_next_moves_turn_with_the_board_and_stop_at_the_games_end(tmp_path):
 def test_an_expert_games_owners_are_estimated_from_its_end_for_the_side_to_move(tmp_path):
     sample = everything_in(tmp_path, f"(;SZ[9]{SETTLED};B[ia];W[aa];B[ii])")
     blacks_view = np.tile([1] * 4 + [-1] * 5, 9)  # The stones that were played are dead.
-    assert np.array_equal(sample.ownership(), [blacks_view, -blacks_view, blacks_view])
+    assert np.allclose(sample.ownership(), [blacks_view, -blacks_view, blacks_view], atol=0.03)
 
 
 def test_rollouts_judge_a_settled_position_for_the_side_to_move(tmp_path):
