@@ -24,7 +24,18 @@ def _version(asked: bool) -> None:
 
 def build_app() -> typer.Typer:
     """Gather the commands."""
-    from alphago.cli import analyze, data, experiments, mcts, play, runs, stages, study, tournament
+    from alphago.cli import (
+        analyze,
+        data,
+        experiments,
+        mcts,
+        play,
+        runs,
+        stages,
+        study,
+        tournament,
+        tune,
+    )
 
     app = typer.Typer(
         no_args_is_help=True,
@@ -59,6 +70,7 @@ def build_app() -> typer.Typer:
     app.command()(runs.export)
     app.command()(study.evaluate)
     app.command()(tournament.tournament)
+    app.command()(tune.tune)
     app.command()(gtp.gtp)
     app.command()(gtp.analysis)
     app.command()(play.play)
