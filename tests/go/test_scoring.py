@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from alphago import AlphaGoError, Colour, Game, load_player
 from alphago.core import Position, read_life_and_death
-from alphago.go.scoring import Status, count, final_score, ownership, result_of
+from alphago.go.game import position_of
+from alphago.go.scoring import NODES, Status, count, count_by, final_score, ownership, result_of
+from alphago.go.vertex import to_point
 
 INVADED = """
     . . . X O . .
@@ -136,6 +138,61 @@ def test_a_seki_stands_while_its_outside_liberties_are_open():
         O O O O . O .
     """)
     assert count(game).stones(Status.DEAD) == []
+
+
+def judged(game, dead, certainty):
+    """The count where the estimate gives each stone its points, but for those called `dead`."""
+    estimate = game.stones().astype(np.float32)
+    for vertex in dead:
+        estimate.flat[to_point(vertex, game.size)] *= -certainty
+    return count_by(game, read_life_and_death(position_of(game), estimate, NODES))
+
+
+def test_a_seki_in_which_two_stones_are_sent_and_one_returned_stands():
+    game = diagram("""
+        . X X O . X .
+        X X O O O X O
+        . X X O O O .
+        X X X X X O O
+        . X . X X X X
+        X X X X . X .
+        X . X X X X X
+    """)
+    assert judged(game, ["F7", "F6"], 0.3).stones(Status.DEAD) == []
+
+
+def test_a_race_that_the_next_move_decides_leaves_both_on_the_board():
+    game = diagram("""
+        . X O O . . .
+        O O X O . . .
+        O O X O . . .
+        X X X O . . .
+        . . X O . . .
+        . . X O . . .
+        . . X O . . .
+    """)
+    assert judged(game, ["A6", "B6", "A5", "B5"], 0.3).stones(Status.DEAD) == []
+
+
+def test_a_stone_that_dead_ones_could_take_for_nothing_needs_no_protection():
+    game = diagram(
+        """
+        . O O . X . . . .
+        X X X X X . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . O . . . O . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . O . . . O . .
+        . . . . . . . . .
+        """,
+        rules="japanese",
+    )
+    dead = game.stones() > 0
+    counted = count_by(game, np.full((9, 9), -1, np.float32))
+    assert (counted.status == Status.DEAD).tolist() == dead.tolist()
+    assert counted.territory[game.stones() >= 0].max() == -1
 
 
 def test_a_point_that_must_be_filled_once_the_dame_are_is_no_territory():

@@ -104,6 +104,13 @@ Points eyeless_group(const Board& board, const Count& count, const Grid<float>& 
   return weakest;
 }
 
+// Whether it and a living neighbour are both in atari.
+bool wins_the_race_by_moving(const Board& board, Point chain, const Grid<bool>& lives) {
+  const auto is_in_atari = [&](Point rival) { return lives[rival] && board.liberties(rival) == 1; };
+  return board.stones(chain) > kFewStones && board.liberties(chain) == 1 &&
+         std::ranges::any_of(around(board, chain, opponent(board.at(chain))), is_in_atari);
+}
+
 }  // namespace
 
 Grid<float> read_life_and_death(const Board& board, Grid<float> ownership, int nodes) {
@@ -128,7 +135,12 @@ Grid<float> read_life_and_death(const Board& board, Grid<float> ownership, int n
     const Colour colour = board.at(chain), enemy = opponent(colour);
     const auto lives = living(board, ownership);
     if (is_known[chain] || (lives[chain] && board.stones(chain) <= kFewStones)) continue;
-    const auto captured = is_captured(board, chain, colour, lives, nodes);
+    const float estimate = held(board, chain, ownership);
+    auto captured = is_captured(board, chain, colour, estimate, lives, nodes);
+    if (!captured && !lives[chain] && wins_the_race_by_moving(board, chain, lives))
+      captured = false;
+    if (captured == false && lives[chain])
+      board.each_stone(chain, [&](Point stone) { is_known[stone] = true; });
     if (!captured || *captured != lives[chain]) continue;
     const auto is_dead_enemy = [&](Point stone) {
       return !lives[stone] && board.stones(stone) > board.stones(chain);
@@ -136,7 +148,7 @@ Grid<float> read_life_and_death(const Board& board, Grid<float> ownership, int n
     if (*captured && std::ranges::any_of(around(board, chain, enemy), is_dead_enemy)) continue;
     if (!*captured) {
       // A chain that lives only if its owner moves first stays on the board, but is in doubt.
-      const bool is_safe = !is_captured(board, chain, enemy, lives, nodes).value_or(true);
+      const bool is_safe = !is_captured(board, chain, enemy, estimate, lives, nodes).value_or(true);
       board.each_stone(chain, [&](Point stone) { give(stone, colour, is_safe ? 1 : kUnsettled); });
       for (const Point liberty : around(board, chain, kEmpty)) {
         if (!is_known[liberty]) ownership[liberty] = 0;

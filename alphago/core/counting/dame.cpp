@@ -8,8 +8,8 @@
 namespace alphago {
 namespace {
 
-constexpr int kDeepest = 12;  // Ataris in a row.
-constexpr int kFewStones = 2;
+constexpr int kDeepest = 12;     // Ataris in a row.
+constexpr int kFewStones = 6;    // The largest shape whose capture need not give two eyes.
 constexpr int kMostNodes = 200;  // For one threat.
 
 // Reads whether a run of ataris wins a living stone: by a ladder, a double atari or a throw-in.
@@ -30,7 +30,9 @@ class Raid {
     for (const int side : kSides) {
       const Point prey = move + side;
       if (!is_prey(next, prey) || next.liberties(prey) > 1) continue;
-      return std::ranges::all_of(rescues(next, prey), [&](Point rescue) {
+      const auto escapes = rescues(next, prey);
+      if (escapes.empty()) return succeeds(next, next.last_liberty(prey), depth + 1);
+      return std::ranges::all_of(escapes, [&](Point rescue) {
         Board after = next;
         after.play(rescue, defender_);
         return goes_on(after, move, rescue, depth);

@@ -8,8 +8,10 @@
 namespace alphago {
 namespace {
 
-constexpr int kLargestSpace = 13;  // Empty points, and the attacker's stones inside.
-constexpr int kSafeWall = 3;       // Liberties outside the space.
+constexpr int kLargestSpace = 13;     // Empty points, and the attacker's stones inside.
+constexpr int kSafeWall = 3;          // Liberties outside the space.
+constexpr int kSmallWall = 4;         // Stones. To take more of a wall is to live.
+constexpr float kClearlyDead = 0.5F;  // The estimate, beyond which a break-out is not believed.
 constexpr int kDeepest = 50;
 constexpr int kMostNodes = 25'000;
 
@@ -38,6 +40,9 @@ std::optional<Points> space_around(const Board& board, Point chain, Grid<bool> i
       }
       if (outside.size() >= kSafeWall) continue;
       for (const auto liberty : outside) space.insert(liberty);
+      if (board.stones(wall) <= kSmallWall)
+        board.each_stone(wall,
+                         [&](Point stone) { space.insert(static_cast<std::int16_t>(stone)); });
       if (outside.empty()) board.each_stone(wall, [&](Point stone) { is_wall[stone] = false; });
       has_grown |= outside.empty();
     }
@@ -47,12 +52,8 @@ std::optional<Points> space_around(const Board& board, Point chain, Grid<bool> i
 
 class Reader {
  public:
-  Reader(Point prey, Colour defender, bool is_presumed_dead, const Points& space, int nodes)
-      : prey_(prey),
-        defender_(defender),
-        is_presumed_dead_(is_presumed_dead),
-        space_(space),
-        nodes_(nodes) {}
+  Reader(Point prey, Colour defender, float held, const Points& space, int nodes)
+      : prey_(prey), defender_(defender), held_(held), space_(space), nodes_(nodes) {}
 
   int nodes() const { return nodes_; }
 
@@ -69,11 +70,14 @@ class Reader {
       return !space_.contains(static_cast<std::int16_t>(liberty));
     };
     if (attacks && std::ranges::any_of(around(board, prey_, kEmpty), is_outside))
-      return known_[key] = is_presumed_dead_;
+      return known_[key] = held_ < 0;
     if (attacks && pass_alive(board, defender_, space_)[prey_]) return false;
     for (const auto& [_, move] : moves_of(board, mover)) {
       Board next = board;
-      next.play(move, mover);
+      Points taken;
+      next.play(move, mover, &taken);
+      if (!attacks && held_ > -kClearlyDead && std::ranges::any_of(taken, is_outside))
+        return known_[key] = false;
       if (captures(next, opponent(mover), depth + 1) == attacks) return known_[key] = attacks;
     }
     return known_[key] = !attacks;
@@ -100,7 +104,7 @@ class Reader {
 
   Point prey_;
   Colour defender_;
-  bool is_presumed_dead_;
+  float held_;
   Points space_;
   int nodes_;
   std::unordered_map<std::uint64_t, bool> known_;
@@ -108,12 +112,12 @@ class Reader {
 
 }  // namespace
 
-std::optional<bool> is_captured(const Board& board, Point chain, Colour first,
+std::optional<bool> is_captured(const Board& board, Point chain, Colour first, float held,
                                 const Grid<bool>& lives, int& nodes) {
   const auto space = nodes > 0 ? space_around(board, chain, lives) : std::nullopt;
   if (!space) return std::nullopt;
   const int allowed = std::min(nodes, kMostNodes);
-  Reader reader(chain, board.at(chain), !lives[chain], *space, allowed);
+  Reader reader(chain, board.at(chain), held, *space, allowed);
   const bool captured = reader.captures(board, first, 0);
   nodes -= allowed - std::max(reader.nodes(), 0);
   return reader.nodes() < 0 ? std::nullopt : std::optional(captured);
