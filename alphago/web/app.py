@@ -36,7 +36,7 @@ from alphago.web.turns import Message, Tell, Turns, Work
 
 LARGEST_UPLOAD = 1_000_000
 LONGEST_ANALYSIS = 15.0
-STRENGTHS = {"beginner": 1, "casual": 4, "club": 7, "strong": 9, "full": None}
+STRENGTHS = {"beginner": 1, "casual": 4, "club": 8, "strong": 10, "full": None}
 """Other names for some levels."""
 
 Q = TypeVar("Q", bound=Settings)
