@@ -71,12 +71,16 @@ class Pairing:
 
 
 class Played(NamedTuple):
-    """Games that keep the positions to learn from, and for each of those [S] two numbers."""
+    """Games that keep the positions to learn from, and for each of those [S] three numbers."""
 
     games: GameTable
     weights: NDArray[np.float32]
     """One over the chance that it was kept."""
     advantages: NDArray[np.float32]
+    symmetries: NDArray[np.uint8]
+    """Those under which the moves were drawn. Under another the network is another policy, whose
+    gradient grows without bound by making the symmetries disagree.
+    """
 
 
 def play_pairing(pairing: Pairing) -> Played:
@@ -87,10 +91,11 @@ def play_pairing(pairing: Pairing) -> Played:
     randoms = [np.random.default_rng([config.seed, 2, number]) for number in pairing.numbers]
     played = policy_games(config.size, config.komi, turns, randoms)
     play_in_step(played, [side.evaluator for side in sides], pairing.slots)
-    games, chances = table_of(played), np.ones(turns.shape, np.float32)
-    chances[np.arange(turns.shape[1]) < games.lengths[:, None]] = np.concatenate(
-        [game.chances() for game in played]
-    )
+    games = table_of(played)
+    chances, symmetries = np.ones(turns.shape, np.float32), np.zeros(turns.shape, np.uint8)
+    was_played = np.arange(turns.shape[1]) < games.lengths[:, None]
+    chances[was_played] = np.concatenate([game.chances() for game in played])
+    symmetries[was_played] = np.concatenate([game.symmetries() for game in played])
 
     # A move's gradient shrinks with 1 − p. Thinning by that, and weighting the rest, has no bias.
     keeping = (
@@ -111,9 +116,8 @@ def play_pairing(pairing: Pairing) -> Played:
             seed = int(randoms[place].integers(2**63))
             sample = kept_positions.draw(indices)
             advantages.append(from_the_result(sample, settings.playouts, seed))
-    return Played(
-        games, 1 / keeping[rows, plies], np.concatenate([[], *advantages], dtype=np.float32)
-    )
+    joined = np.concatenate([[], *advantages], dtype=np.float32)
+    return Played(games, 1 / keeping[rows, plies], joined, symmetries[rows, plies])
 
 
 def play_greedily(pairing: Pairing) -> NDArray[np.float32]:
@@ -159,8 +163,8 @@ class OpponentPool:
             side = SharedPolicy(read_weights(self._path(member)), self._config)
             self._selves[member] = self._workers.share(side)
         parts = self._play(play_pairing, learner, self._selves[member], range(first, first + count))
-        tables, weighting, advantages = zip(*parts, strict=True)
-        return Played(GameTable.join(tables), np.concatenate(weighting), np.concatenate(advantages))
+        tables, *arrays = zip(*parts, strict=True)
+        return Played(GameTable.join(tables), *map(np.concatenate, arrays))
 
     def play_origin(self, learner: Weights, *, is_final: bool) -> NDArray[np.float32]:
         """The results of greedy games against the policy that the stage started from."""

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from alphago.datasets.positions import Positions
+from alphago.datasets.positions import Positions, Sample
 from alphago.datasets.table import Split
 from alphago.errors import AlphaGoError
 from alphago.networks.backends import open_evaluator
@@ -65,9 +65,9 @@ class Reinforce(Task):
             self.value = open_evaluator(value, run.config.size, run.config)
 
     def draw(self, step: int, share: Share) -> Arrays:
-        games, weights, advantages = self.opponents.play_pool(self.model.weights(step), step, share)
-        random = np.random.default_rng([self.config.seed, step, share.rank])
-        sample = Positions(games).draw(np.arange(len(weights)), random)
+        played = self.opponents.play_pool(self.model.weights(step), step, share)
+        games, weights, advantages, symmetries = played
+        sample = Sample(Positions(games), np.arange(len(weights)), symmetries)
         if self.value:
             advantages = sample.results() - self.value(*sample.inputs).values
         arrays = arrays_of(sample, self.heads) | {

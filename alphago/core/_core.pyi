@@ -285,6 +285,8 @@ class PolicyGame(SelfPlayGame):
     def values(self) -> NDArray[np.float32]:
         """Before each move, its network's value for the mover. NaN for a uniform move."""
     def leads(self) -> NDArray[np.float32]: ...
+    def symmetries(self) -> NDArray[np.uint8]:
+        """That under which each move's network saw the board."""
     def chances(self) -> NDArray[np.float32]:
         """The probability that each move had."""
 

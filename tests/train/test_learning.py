@@ -181,6 +181,10 @@ def reinforcing(trained, folder, *settings):
     )
 
 
+def copy_without_reinforce(trained, folder):
+    return shutil.copytree(trained, folder / "run", ignore=shutil.ignore_patterns("reinforce"))
+
+
 def test_reinforce_overfits_one_batch(trained, tmp_path):
     before, after = overfit(reinforcing(trained, tmp_path), tmp_path, 0.005, steps=60)
     assert after["loss"] < before["loss"] - 1
@@ -208,7 +212,7 @@ def test_reinforce_makes_a_winners_move_likelier_and_a_losers_less_so(colour, z)
 
 def test_reinforce_learns_from_the_learners_moves_with_the_learners_result(trained, tmp_path):
     task = reinforcing(trained, tmp_path)
-    games, weights, advantages = task.opponents.play_pool(task.model.weights(), 0, Share())
+    games, weights, advantages, _ = task.opponents.play_pool(task.model.weights(), 0, Share())
     sample = Positions(games).draw(np.arange(len(weights)))
     assert np.array_equal(sample.colours(), np.repeat([1, -1, 1, -1], games.kept))
     own_results = games.result * learners_colour(games.key)
@@ -217,11 +221,21 @@ def test_reinforce_learns_from_the_learners_moves_with_the_learners_result(train
     assert ((sample.results() - advantages) * sample.results()).sum() > 0
 
 
+def test_reinforce_sees_each_position_as_the_policy_did_that_moved(trained, tmp_path):
+    task = reinforcing(copy_without_reinforce(trained, tmp_path), tmp_path, "reinforce.thin=false")
+    task.model.sharpen(0.0001)  # It always takes its likeliest move.
+    batch = task.draw(0, Share())
+    logits = open_evaluator(task.model.weights(), 5, on("cpu"))(
+        batch["planes"], batch["komi"]
+    ).logits
+    likeliest = np.where(batch["allowed"], logits[:, :-1], -np.inf).argmax(1)
+    assert (likeliest == batch["move"]).mean() > 0.95
+
+
 @pytest.mark.parametrize("baseline", ["none", "value"])
 def test_the_advantage_is_the_learners_result_less_the_baseline(trained, tmp_path, baseline):
     settings = f"reinforce.baseline={baseline}", "reinforce.thin=false", "reinforce.playouts=0"
-    shutil.copytree(trained, tmp_path / "run", ignore=shutil.ignore_patterns("reinforce"))
-    task = reinforcing(tmp_path / "run", tmp_path / "pool", *settings)
+    task = reinforcing(copy_without_reinforce(trained, tmp_path), tmp_path / "pool", *settings)
     games = task.opponents.play_pool(task.model.weights(), 0, Share()).games
     z = np.repeat(games.result * learners_colour(games.key), games.kept)
     arrays = task.draw(0, Share())

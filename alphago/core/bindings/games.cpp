@@ -21,6 +21,7 @@ void bind_policy_game(nb::module_& module) {
           "start"_a, "turns"_a, "seed"_a, "is_greedy"_a = false)
       .def("values", [](const PolicyGame& self) { return to_numpy(self.values()); })
       .def("leads", [](const PolicyGame& self) { return to_numpy(self.leads()); })
+      .def("symmetries", [](const PolicyGame& self) { return to_numpy(self.symmetries()); })
       .def("chances", [](const PolicyGame& self) { return to_numpy(self.chances()); });
 }
 

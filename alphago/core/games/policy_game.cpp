@@ -16,6 +16,7 @@ PolicyGame::PolicyGame(Position start, std::vector<std::int8_t> turns, std::uint
 int PolicyGame::advance() {
   while (!position().is_over() && turns_[ply()] < 0) {
     const Points moves = position().sensible_moves();
+    symmetries_.push_back(0);
     values_.push_back(NAN);
     leads_.push_back(NAN);
     chances_.push_back(1 / static_cast<float>(std::max(moves.size(), 1)));
@@ -31,6 +32,7 @@ bool PolicyGame::ask(Batch& batch) {
 }
 
 void PolicyGame::answer(const Row& row) {
+  symmetries_.push_back(static_cast<std::uint8_t>(symmetry_));
   values_.push_back(row.value);
   leads_.push_back(row.lead);
   const Points moves = sensible_moves(row.planes, position().size(), symmetry_);

@@ -18,6 +18,8 @@ class PolicyGame : public SelfPlayGame {
 
   // The probability that each move had.
   const std::vector<float>& chances() const { return chances_; }
+  // The symmetry under which its network saw the board.
+  const std::vector<std::uint8_t>& symmetries() const { return symmetries_; }
   // Before each move, what its network thought of the mover's position. NaN for a random move.
   const std::vector<float>& values() const { return values_; }
   const std::vector<float>& leads() const { return leads_; }
@@ -25,6 +27,7 @@ class PolicyGame : public SelfPlayGame {
  private:
   std::vector<std::int8_t> turns_;
   std::vector<float> chances_;
+  std::vector<std::uint8_t> symmetries_;
   std::vector<float> values_;
   std::vector<float> leads_;
   bool is_greedy_;
