@@ -1,3 +1,4 @@
+import gc
 from dataclasses import astuple, replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from alphago.networks import devices
 from alphago.networks.backends import open_evaluator
 from alphago.networks.cache import Cached
 from alphago.networks.ensemble import evaluate_positions
+from alphago.networks.evaluator import Evaluation
 from alphago.networks.network import as_tensor, build_network
 from alphago.networks.residual import Residual
 from alphago.networks.torch_backend import DeviceEvaluator
@@ -173,6 +175,20 @@ def test_the_cache_tells_apart_every_plane_and_the_komi():
         cached(planes, komi + 10 + points)
     cached(planes, komi)
     assert asked[-1] == 6  # It has forgotten them, to stay within its megabyte.
+
+
+def test_a_full_cache_gives_the_garbage_collector_nothing_to_walk():
+    def inner(planes, komi):
+        return Evaluation(np.zeros((6, 82)), komi, np.zeros((6, 81)), -komi)
+
+    inner.path, inner.batch, inner.is_on_gpu = "", 1, False
+    cached, (planes, komi) = Cached(inner, 64), some_inputs(9)
+    gc.collect()
+    before = len(gc.get_objects())
+    for points in range(500):
+        found = cached(planes, komi + points)
+    assert np.array_equal(found.leads, -(komi + 499))
+    assert len(gc.get_objects()) - before < 100
 
 
 def test_weights_come_back_as_they_were_written(tmp_path):
