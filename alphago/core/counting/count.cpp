@@ -111,65 +111,116 @@ bool wins_the_race_by_moving(const Board& board, Point chain, const Grid<bool>& 
          std::ranges::any_of(around(board, chain, opponent(board.at(chain))), is_in_atari);
 }
 
+// An estimate of ownership, which what is certain corrects.
+class Verdicts {
+ public:
+  Verdicts(const Board& board, const Grid<float>& estimate, int nodes)
+      : board_(board), ownership_(estimate), nodes_(nodes) {}
+
+  const Grid<float>& ownership() const { return ownership_; }
+
+  void keep_the_pass_alive() {
+    Points all;
+    board_.each_point([&](Point point) { all.push(static_cast<std::int16_t>(point)); });
+    for (const Colour colour : {kBlack, kWhite}) {
+      const auto alive = pass_alive(board_, colour, all);
+      for (const Point point : all) {
+        if (alive[point]) give(point, colour);
+      }
+    }
+  }
+
+  void read(Point chain) {
+    const auto lives = living(board_, ownership_);
+    if (is_known_[chain] || (lives[chain] && board_.stones(chain) <= kFewStones)) return;
+    const float estimate = held(board_, chain, ownership_);
+    auto captured = is_captured(board_, chain, board_.at(chain), estimate, lives, nodes_);
+    if (!captured && !lives[chain] && wins_the_race_by_moving(board_, chain, lives))
+      captured = false;
+    if (!captured) return;
+    if (*captured) {
+      if (lives[chain]) kill(chain, lives);
+    } else if (lives[chain]) {
+      board_.each_stone(chain, [&](Point stone) { is_known_[stone] = true; });
+      if (estimate < kSure && is_safe(chain, estimate, lives)) settle(chain);
+    } else {
+      revive(chain, estimate, lives);
+    }
+  }
+
+  void kill_the_eyeless() {
+    float settled = 0;
+    board_.each_point([&](Point point) { settled += std::abs(ownership_[point]); });
+    while (settled > kSure * static_cast<float>(board_.area())) {
+      const Points group =
+          eyeless_group(board_, count_board(board_, ownership_), ownership_, is_known_);
+      if (group.empty()) break;
+      const Colour enemy = opponent(board_.at(group[0]));
+      for (const Point point : group) give(point, enemy);
+    }
+  }
+
+ private:
+  void give(Point point, Colour colour, float share = 1) {
+    ownership_[point] = share * static_cast<float>(sign(colour));
+    is_known_[point] = true;
+  }
+
+  void kill(Point chain, const Grid<bool>& lives) {
+    const Colour enemy = opponent(board_.at(chain));
+    const auto is_dead_enemy = [&](Point stone) {
+      return !lives[stone] && board_.stones(stone) > board_.stones(chain);
+    };
+    if (std::ranges::any_of(around(board_, chain, enemy), is_dead_enemy)) return;
+    Grid<bool> seen{};
+    const auto is_inside = [&](Point p) { return board_.at(p) != enemy || !lives[p]; };
+    for (const Point point : region_at(board_, chain, seen, is_inside)) give(point, enemy);
+  }
+
+  // Whether it lives even if the opponent moves first.
+  bool is_safe(Point chain, float estimate, const Grid<bool>& lives) {
+    const Colour enemy = opponent(board_.at(chain));
+    return !is_captured(board_, chain, enemy, estimate, lives, nodes_).value_or(true);
+  }
+
+  // A safe chain has its stones and its empty eyes.
+  void settle(Point chain) {
+    const auto owners = board_.owners();
+    const auto is_own = [&](Point p) {
+      return board_.at(p) == kEmpty
+                 ? owners[p] == owners[chain]
+                 : board_.at(p) == board_.at(chain) && board_.head(p) == board_.head(chain);
+    };
+    Grid<bool> seen{};
+    for (const Point point : region_at(board_, chain, seen, is_own)) give(point, board_.at(chain));
+  }
+
+  // A chain that lives only if its owner moves first stays on the board, but is in doubt.
+  void revive(Point chain, float estimate, const Grid<bool>& lives) {
+    board_.each_stone(chain, [&](Point stone) { give(stone, board_.at(chain), kUnsettled); });
+    for (const Point liberty : around(board_, chain, kEmpty)) {
+      if (!is_known_[liberty]) ownership_[liberty] = 0;
+    }
+    if (is_safe(chain, estimate, lives)) settle(chain);
+  }
+
+  Board board_;
+  Grid<float> ownership_;
+  Grid<bool> is_known_{};
+  int nodes_;
+};
+
 }  // namespace
 
 Grid<float> read_life_and_death(const Board& board, Grid<float> ownership, int nodes) {
-  Points all;
-  board.each_point([&](Point point) { all.push(static_cast<std::int16_t>(point)); });
-  Grid<bool> is_known{};
-  const auto give = [&](Point point, Colour colour, float share = 1) {
-    ownership[point] = share * static_cast<float>(sign(colour));
-    is_known[point] = true;
-  };
-  for (const Colour colour : {kBlack, kWhite}) {
-    const auto alive = pass_alive(board, colour, all);
-    for (const Point point : all) {
-      if (alive[point]) give(point, colour);
-    }
-  }
-
+  Verdicts verdicts(board, ownership, nodes);
+  verdicts.keep_the_pass_alive();
   Points chains = chains_of(board);
   std::ranges::stable_sort(chains, std::greater{},
                            [&](Point chain) { return board.stones(chain); });
-  for (const Point chain : chains) {
-    const Colour colour = board.at(chain), enemy = opponent(colour);
-    const auto lives = living(board, ownership);
-    if (is_known[chain] || (lives[chain] && board.stones(chain) <= kFewStones)) continue;
-    const float estimate = held(board, chain, ownership);
-    auto captured = is_captured(board, chain, colour, estimate, lives, nodes);
-    if (!captured && !lives[chain] && wins_the_race_by_moving(board, chain, lives))
-      captured = false;
-    if (captured == false && lives[chain])
-      board.each_stone(chain, [&](Point stone) { is_known[stone] = true; });
-    if (!captured || *captured != lives[chain]) continue;
-    const auto is_dead_enemy = [&](Point stone) {
-      return !lives[stone] && board.stones(stone) > board.stones(chain);
-    };
-    if (*captured && std::ranges::any_of(around(board, chain, enemy), is_dead_enemy)) continue;
-    if (!*captured) {
-      // A chain that lives only if its owner moves first stays on the board, but is in doubt.
-      const bool is_safe = !is_captured(board, chain, enemy, estimate, lives, nodes).value_or(true);
-      board.each_stone(chain, [&](Point stone) { give(stone, colour, is_safe ? 1 : kUnsettled); });
-      for (const Point liberty : around(board, chain, kEmpty)) {
-        if (!is_known[liberty]) ownership[liberty] = 0;
-      }
-      continue;
-    }
-    Grid<bool> seen{};
-    for (const Point point : region_at(
-             board, chain, seen, [&](Point p) { return board.at(p) != enemy || !lives[p]; })) {
-      give(point, enemy);
-    }
-  }
-  float settled = 0;
-  for (const Point point : all) settled += std::abs(ownership[point]);
-  while (settled > kSure * static_cast<float>(board.area())) {
-    const Points group = eyeless_group(board, count_board(board, ownership), ownership, is_known);
-    if (group.empty()) break;
-    const Colour enemy = opponent(board.at(group[0]));
-    for (const Point point : group) give(point, enemy);
-  }
-  return ownership;
+  for (const Point chain : chains) verdicts.read(chain);
+  verdicts.kill_the_eyeless();
+  return verdicts.ownership();
 }
 
 Count count_board(const Board& board, const Grid<float>& ownership) {

@@ -8,9 +8,9 @@
 namespace alphago {
 namespace {
 
-constexpr int kDeepest = 12;     // Ataris in a row.
-constexpr int kFewStones = 6;    // The largest shape whose capture need not give two eyes.
-constexpr int kMostNodes = 200;  // For one threat.
+constexpr int kMostAtaris = 12;          // In a row.
+constexpr int kLargestKillingShape = 6;  // Its capture need not give two eyes.
+constexpr int kNodesForAThreat = 200;
 
 // Reads whether a run of ataris wins a living stone: by a ladder, a double atari or a throw-in.
 class Raid {
@@ -19,13 +19,14 @@ class Raid {
 
   bool succeeds(const Board& board, Point move, int depth = 0) {
     const Colour raider = opponent(defender_);
-    if (!board.is_legal(move, raider) || depth > kDeepest || ++nodes_ > kMostNodes) return false;
+    if (!board.is_legal(move, raider) || depth > kMostAtaris || ++nodes_ > kNodesForAThreat)
+      return false;
     Board next = board;
     Points taken;
     next.play(move, raider, &taken);
     if (std::ranges::any_of(taken, [&](Point stone) { return lives_[stone]; })) {
       const bool snaps_back = next.liberties(move) == 1 && next.stones(move) > taken.size();
-      return !snaps_back && (taken.size() > kFewStones || breaks_in(next, taken));
+      return !snaps_back && (taken.size() > kLargestKillingShape || breaks_in(next, taken));
     }
     for (const int side : kSides) {
       const Point prey = move + side;

@@ -12,8 +12,20 @@ constexpr int kLargestSpace = 13;     // Empty points, and the attacker's stones
 constexpr int kSafeWall = 3;          // Liberties outside the space.
 constexpr int kSmallWall = 4;         // Stones. To take more of a wall is to live.
 constexpr float kClearlyDead = 0.5F;  // The estimate, beyond which a break-out is not believed.
-constexpr int kDeepest = 50;
+constexpr int kLongestFight = 50;
 constexpr int kMostNodes = 25'000;
+
+Points walls_around(const Board& board, const Points& space, const Grid<bool>& inside,
+                    Colour attacker) {
+  Points walls;
+  for (const Point point : space) {
+    for (const int side : kSides) {
+      if (board.at(point + side) == attacker && !inside[point + side])
+        walls.insert(static_cast<std::int16_t>(board.head(point + side)));
+    }
+  }
+  return walls;
+}
 
 // The points that may be played. A wall with no liberty outside is part of the space, and one with
 // few has those added, so that a race to capture is read as one.
@@ -25,15 +37,8 @@ std::optional<Points> space_around(const Board& board, Point chain, Grid<bool> i
                              [&](Point p) { return board.at(p) != attacker || !is_wall[p]; });
     const auto is_open = [&](Point point) { return board.at(point) != board.at(chain); };
     if (std::ranges::count_if(space, is_open) > kLargestSpace) return std::nullopt;
-    Points walls;
-    for (const Point point : space) {
-      for (const int side : kSides) {
-        if (board.at(point + side) == attacker && !inside[point + side])
-          walls.insert(static_cast<std::int16_t>(board.head(point + side)));
-      }
-    }
     bool has_grown = false;
-    for (const Point wall : walls) {
+    for (const Point wall : walls_around(board, space, inside, attacker)) {
       Points outside;
       for (const auto liberty : around(board, wall, kEmpty)) {
         if (!inside[liberty]) outside.push(liberty);
@@ -60,7 +65,7 @@ class Reader {
   // A position that repeats has captured nothing.
   bool captures(const Board& board, Colour mover, int depth) {
     if (board.at(prey_) != defender_) return true;
-    if (depth > kDeepest || --nodes_ < 0) return false;
+    if (depth > kLongestFight || --nodes_ < 0) return false;
     const std::uint64_t key = board.hash() + 2 * board.ko_for(mover) + mover;
     if (const auto [known, is_new] = known_.try_emplace(key, false); !is_new) return known->second;
 

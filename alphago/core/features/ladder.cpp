@@ -16,9 +16,9 @@ int open_sides(const Board& board, Point point, Point except) {
   return open;
 }
 
-class Reader {
+class LadderReader {
  public:
-  explicit Reader(Point prey) : prey_(prey) {}
+  explicit LadderReader(Point prey) : prey_(prey) {}
 
   // Whether the reading so far has gone a long way down any line.
   bool went_far() const { return deepest_ >= kLong; }
@@ -75,7 +75,7 @@ Rescues rescues(const Board& board, Point prey) {
 }
 
 bool captures_in_ladder(const Board& board, Point prey, Point move) {
-  return Reader(prey).captures(board, move, 0);
+  return LadderReader(prey).captures(board, move, 0);
 }
 
 LadderMoves futile_ladder_moves(const Position& position) {
@@ -85,7 +85,7 @@ LadderMoves futile_ladder_moves(const Position& position) {
     if (board.head(chain) != chain || board.at(chain) != position.to_play()) return;
     if (board.liberties(chain) > 1 || !position.is_legal(board.last_liberty(chain))) return;
     const Point run = board.last_liberty(chain);
-    Reader reader(chain);
+    LadderReader reader(chain);
     const bool takes = board.effect(run, position.to_play()).captured > 0;
     if (!takes && !reader.escapes(board, run, 0) && reader.went_far()) futile.insert(run);
   });
@@ -94,14 +94,14 @@ LadderMoves futile_ladder_moves(const Position& position) {
   if (board.liberties(fled) != 2 || board.stones(fled) < 3) return futile;
   const Point first = board.any_liberty(fled);
   for (const Point chase : {first, board.other_liberty(fled, first)}) {
-    Reader reader(fled);
+    LadderReader reader(fled);
     if (!reader.captures(board, chase, 0) && reader.went_far()) futile.insert(chase);
   }
   return futile;
 }
 
 bool escapes_ladder(const Board& board, Point prey, Point move) {
-  return Reader(prey).escapes(board, move, 0);
+  return LadderReader(prey).escapes(board, move, 0);
 }
 
 }  // namespace alphago
