@@ -98,6 +98,7 @@ def _with_blunders(start: Start, random: np.random.Generator) -> Start:
         return start
     for _ in range(2):
         moves, size, kind = start.position.sensible_moves(), start.position.size, random.random()
+        anywhere = moves
         if start.moves and kind < 0.4:
             last = int(unpack(start.actions[-1:])[1][0])
             moves = moves[[_distance(move, last, start) <= NEARBY for move in moves]]
@@ -106,6 +107,7 @@ def _with_blunders(start: Start, random: np.random.Generator) -> Start:
                 np.divmod(moves, size), size - 1 - np.array(np.divmod(moves, size))
             )
             moves = moves[from_edge.sum(0) <= 2 if kind > 0.85 else from_edge.min(0) == 0]
+        moves = moves if len(moves) else anywhere
         start = start.after(int(random.choice(moves))) if len(moves) else start
         if random.random() < 0.7:
             break
