@@ -67,6 +67,7 @@ def test_every_form_is_saved_with_all_that_was_in_it(page):
         with page.expect_response("**/api/board"):
             upload(page, data)
         assert shapes(saved(page)) == shapes(data)
+        page.wait_for_timeout(120)  # Chromium drops the eleventh download in a second.
     with page.expect_response("**/api/board"):
         upload(page, RECORD)
     assert shapes(saved(page)) == shapes(RECORD.encode())
