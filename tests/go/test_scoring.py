@@ -148,6 +148,22 @@ def judged(game, dead, certainty):
     return count_by(game, read_life_and_death(position_of(game), estimate, NODES))
 
 
+@pytest.mark.parametrize("estimate", [-0.1, 0.1])
+def test_a_safe_group_has_its_eye_however_doubtful_the_estimate(estimate):
+    game = diagram("""
+        . X . X . X .
+        X X X X X X X
+        X X X X X X X
+        X X X X X X X
+        X O O O O O X
+        X O . . . O X
+        X O . . . O X
+    """)
+    likely = np.ones((7, 7), np.float32)
+    likely[4:, 1:6] = estimate
+    assert (read_life_and_death(position_of(game), likely, NODES)[4:, 1:6] == -1).all()
+
+
 def test_a_seki_in_which_two_stones_are_sent_and_one_returned_stands():
     game = diagram("""
         . X X O . X .

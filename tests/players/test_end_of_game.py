@@ -80,6 +80,12 @@ def test_far_ahead_it_takes_the_last_point_and_then_fills_nothing():
     assert move_of(diagram(FINISHED, komi=-10)) == "pass"
 
 
+def test_a_search_that_plays_for_points_is_as_tidy():
+    with load_player("search,visits=200") as player:
+        assert player.choose(diagram(WITH_A_GAP, komi=-10)).move == "D4"
+        assert player.choose(diagram(FINISHED, komi=-10)).move == "pass"
+
+
 @pytest.mark.parametrize("passer", [Colour.WHITE, None])
 def test_by_territory_it_neither_fills_its_own_nor_captures_dead_stones(passer):
     game = diagram(WITH_DEAD_STONES, passer or Colour.BLACK, komi=8.5, rules="japanese")
