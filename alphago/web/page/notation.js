@@ -14,7 +14,7 @@ export const colourOf = (sign) => (sign > 0 ? "B" : "W");
 export const percent = (rate, digits = 0) => `${(100 * rate).toFixed(digits)}%`;
 /** @type {(x: number | null, digits: number) => string} */
 export const signed = (x, digits) =>
-  x === null ? "–" : (x < 0 ? "−" : "+") + Math.abs(x).toFixed(digits);
+  x === null ? "–" : (Number(x.toFixed(digits)) < 0 ? "−" : "+") + Math.abs(x).toFixed(digits);
 /** @type {(lead: number, digits?: number) => string} */
 export const leadOf = (lead, digits = 1) =>
   `${lead < 0 ? "W" : "B"}+${Math.abs(lead).toFixed(digits)}`;
