@@ -23,7 +23,7 @@ def experiments(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="variants, selfplay, experts, agreement, overfitting, visits or threads. "
+            help="variants, selfplay, experts, agreement, overfitting, visits, threads or pachi. "
             "May be repeated.",
         ),
     ] = None,
@@ -34,6 +34,10 @@ def experiments(
     games: Annotated[int, typer.Option(min=1, help="Games for each pair of searches.")] = 20,
     seconds: Annotated[float, typer.Option(help="For a move, where time is equal.")] = 0.1,
     steps: Annotated[int, typer.Option(min=1, help="For each network that overfits.")] = 1500,
+    pachi: Annotated[
+        str | None,
+        typer.Option(metavar="COMMAND", help="Pachi's GTP command, to play the bare policies."),
+    ] = None,
     workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
@@ -52,6 +56,7 @@ def experiments(
         seconds=seconds,
         steps=steps,
         workers=workers,
+        pachi=pachi,
     )
     if as_json:
         print_json(evidence.as_json())

@@ -1,16 +1,19 @@
 import json
+import shlex
 import shutil
+import sys
 
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from alphago.arena.standings import Tally
 from alphago.cli import build_app
 from alphago.datasets.positions import Positions
 from alphago.datasets.shards import read_dataset
 from alphago.errors import AlphaGoError
 from alphago.run.folder import Run
-from alphago.study.experiments import EXPERIMENTS, foresight, matches, run_experiments
+from alphago.study.experiments import EXPERIMENTS, foresight, matches, peer, run_experiments
 from alphago.study.experiments.foresight import one_position_each, squared_errors
 
 BRIEF = {"games": 2, "seconds": 0.002, "steps": 6, "workers": 1}
@@ -26,8 +29,11 @@ def test_a_run_gives_every_plot_and_one_page(run_folder):
     folder = run_folder.rename(run_folder.with_name("<i>run"))
     evidence = run_experiments(Run.open(folder), **BRIEF)
     findings = {finding.name: finding for finding in evidence.findings}
-    assert evidence.left_out == {"threads": "it needs two cores"}
-    assert {*findings, "threads"} == set(EXPERIMENTS)
+    assert evidence.left_out == {
+        "threads": "it needs two cores",
+        "pachi": "it needs --pachi COMMAND",
+    }
+    assert {*findings, "threads", "pachi"} == set(EXPERIMENTS)
     assert [point.x for point in findings["variants"].curves["Ours"]] == list(matches.PAPER_ELO)
     assert len(findings["agreement"].curves["Checkpoints"]) == 3
     assert all(points[-1].x == 6 for points in findings["overfitting"].curves.values())
@@ -51,7 +57,7 @@ def test_without_a_run_the_shipped_networks_are_drawn(tmp_path):
     result = CliRunner().invoke(build_app(), ["experiments", "--out", str(tmp_path), *options])
     printed = json.loads(result.stdout)
     assert list(printed["findings"]) == ["variants", "selfplay", "visits"]
-    assert list(printed["left_out"]) == ["experts", "agreement", "overfitting", "threads"]
+    assert list(printed["left_out"]) == ["experts", "agreement", "overfitting", "threads", "pachi"]
     assert printed["page"] == str(tmp_path / "index.html")
 
 
@@ -61,6 +67,21 @@ def test_threads_double_up_to_the_cores(run_folder):
     brief = BRIEF | {"games": 1, "workers": 2}
     [finding] = run_experiments(Run.open(run_folder), only=["threads"], **brief).findings
     assert [point.x for point in finding.curves["Search"]] == [1, 2]
+
+
+def test_each_bare_policy_plays_pachi_and_nobody_else(run_folder):
+    stand_in = shlex.join([sys.executable, "-m", "alphago", "gtp", "random"])
+    evidence = run_experiments(Run.open(run_folder), only=["pachi"], pachi=stand_in, **BRIEF)
+    [finding] = evidence.findings
+    assert [point.x for point in finding.curves["Ours"]] == ["supervised", "reinforced"]
+    assert all(point.low <= point.y <= point.high for point in finding.curves["Ours"])
+    assert len(list(finding.report.parent.rglob("*.sgf"))) == 4
+
+
+@pytest.mark.parametrize(("wins", "low", "high"), [(0, 0, 0.161), (10, 0.299, 0.701)])
+def test_a_share_of_twenty_games_has_wilsons_interval(wins, low, high):
+    point = peer.share_won("", Tally(20, wins, 0, 20 - wins))
+    assert (point.low, point.high) == pytest.approx((low, high), abs=1e-3)
 
 
 def test_a_stretch_takes_one_position_from_each_game_that_is_long_enough(trained):

@@ -11,7 +11,7 @@ from alphago.errors import AlphaGoError, suggestion
 from alphago.networks.sources import shipped_set
 from alphago.run.files import expanded
 from alphago.run.folder import CONFIG, Run
-from alphago.study.experiments import foresight, matches, overfitting
+from alphago.study.experiments import foresight, matches, overfitting, peer
 from alphago.study.experiments.finding import Finding
 from alphago.study.experiments.page import PAGE, write_page, write_plot
 from alphago.study.experiments.subject import LackingError, Subject
@@ -24,6 +24,7 @@ EXPERIMENTS: dict[str, Callable[[Subject], Finding]] = {
     "overfitting": overfitting.overfitting,
     "visits": matches.visits,
     "threads": matches.threads,
+    "pachi": peer.against_pachi,
 }
 
 
@@ -55,6 +56,7 @@ def run_experiments(
     seconds: float = 0.1,
     steps: int = 1500,
     workers: int | None = None,
+    pachi: str | None = None,
 ) -> Evidence:
     """Make the experiments that the run allows, going on from where they stopped, and draw them.
 
@@ -64,9 +66,8 @@ def run_experiments(
     _check(run, size, only, seconds)
     size = run.config.size if run else size or 9
     out = expanded(out or (run.path if run else Path()) / "experiments")
-    subject = Subject(
-        run or Run.open(shipped_set(size)), not run, size, out, games, seconds, steps, workers
-    )
+    studied = run or Run.open(shipped_set(size))
+    subject = Subject(studied, not run, size, out, games, seconds, steps, workers, pachi)
     heading = f"{run.path if run else 'The shipped networks'}, on {size}×{size}"
     findings, left_out = [], {}
     for name in (name for name in EXPERIMENTS if name in only or not only):

@@ -34,6 +34,8 @@ class Subject:
     seconds: float
     steps: int
     workers: int | None
+    pachi: str | None
+    """Its GTP command."""
 
     @cached_property
     def source(self) -> Source:
@@ -56,13 +58,16 @@ class Subject:
         source = None if self.is_shipped else str(self.run.path)
         return Entrant(Spec(name, kind, source, {key: str(value) for key, value in keys.items()}))
 
-    def tournament(self, players: Sequence[Entrant], games: int) -> Standings:
-        """A round robin that goes on from where it stopped."""
+    def tournament(
+        self, players: Sequence[Entrant], games: int, gauntlet: bool = False
+    ) -> Standings:
+        """A round robin, or the first player's gauntlet, that goes on from where it stopped."""
         return run_tournament(
             players,
             size=self.size,
             komi=self.run.config.komi,
             games=games,
+            gauntlet=gauntlet,
             under=self.out / "tournaments",
             workers=self.workers,
         )
