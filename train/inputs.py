@@ -9,7 +9,9 @@ from alphago.datasets.positions import Positions
 from alphago.datasets.shards import read_dataset
 from alphago.datasets.table import Split
 from alphago.errors import AlphaGoError
-from alphago.networks.evaluator import Evaluator
+from alphago.networks.backends import open_evaluator
+from alphago.networks.weights import Weights, digest_of
+from alphago.run.config import Config
 from alphago.run.folder import Run
 
 
@@ -36,7 +38,8 @@ def expert_positions(
     return [Shuffled(Positions(games, run.config.komi), count, run.config.seed, komi_spread)]
 
 
-def judge_endings(experts: list[Shuffled], judge: Evaluator) -> None:
+def judge_endings(experts: list[Shuffled], weights: Weights, config: Config) -> None:
     """From now on this network, and not playouts, says how their games would have ended."""
+    judge, name = open_evaluator(weights, config.size, config), digest_of(weights.tensors)
     for source in experts:
-        source.positions.judge = lambda planes, komi: judge(planes, komi).ownership
+        source.positions.judge_by(lambda planes, komi: judge(planes, komi).ownership, name)

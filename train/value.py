@@ -51,11 +51,11 @@ def learner(run: Run, start: Path | None) -> Learner:
     sources = [Shuffled(splits[Split.TRAIN], settings.batch, config.seed, spread)]
     weights = {SquaredError(): 1.0} | weights_in(settings)
     if start and has_policy:
-        teacher = open_evaluator(read_weights(start), config.size, config)
-        weights[Drift(teacher)] = settings.policy
+        teacher = read_weights(start)
+        weights[Drift(open_evaluator(teacher, config.size, config))] = settings.policy
         if run.summary("data"):
             sources += expert_positions(run, int(settings.experts * settings.batch))
-            judge_endings(sources[1:], teacher)
+            judge_endings(sources[1:], teacher, config)
     return Learner(network, sources, weights, splits, config.network.heads)
 
 

@@ -19,7 +19,6 @@ from alphago.datasets.index import Index
 from alphago.datasets.positions import Positions
 from alphago.datasets.table import GameTable
 from alphago.errors import AlphaGoError
-from alphago.networks.backends import open_evaluator
 from alphago.networks.heads import Batch, Policy, Value
 from alphago.networks.network import Outputs
 from alphago.networks.starting import first_generation
@@ -120,8 +119,10 @@ def train_generation(
     start = read_weights(path) if path.exists() else first_generation(run)
     searches = Shuffled(positions, settings.batch, run.config.seed + parent.number)
     if settings.expert_results:
-        judge_endings(experts, open_evaluator(start, run.config.size, run.config))
-    weights = {Policy(): 1.0, ValueOfSearches(): 1.0} | weights_in(settings)
+        judge = generations.weights(judge_after(parent.number))
+        judge_endings(experts, read_weights(judge) if judge.exists() else start, run.config)
+    weights = {Policy(): 1.0, ValueOfSearches(): settings.value}
+    weights |= {head: x for head, x in weights_in(settings).items() if head.name != "value"}
     task = Learner(start, [searches, *experts], weights, own_heads=run.config.network.heads)
     trainer = _trainer_after(parent, start, task, training, generations.folder / "learner", process)
     if not trainer.progress.steps:  # A run that resumes another goes on with its count.
@@ -178,6 +179,14 @@ def _descends_from(parent: Generation, start: Weights, folder: Path) -> bool:
 
 def _note_parents(folder: Path, *parents: Weights) -> None:
     write_bytes(folder / _PARENTS, " ".join(digest_of(each.tensors) for each in parents).encode())
+
+
+def judge_after(generation: int) -> int:
+    """Which generation says how expert games ended: the last whose number is a power of two.
+
+    A new judge has to see every game again, which would otherwise be a sixth of the training.
+    """
+    return 1 << generation.bit_length() >> 1
 
 
 def read_experts(run: Run) -> list[Shuffled]:

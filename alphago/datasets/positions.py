@@ -22,14 +22,14 @@ Judge = Callable[[NDArray[np.uint64], NDArray[np.float32]], NDArray[np.float32]]
 PLAYOUTS = 6
 """How many playouts estimate who owns the points at the end of an expert's game."""
 SUREST = 0.98
-MOST_ESTIMATES_KEPT = 2**17
+MOST_ENDINGS_KEPT = 2**17
 
 
 class Positions:
     """Those that the table keeps, or else every one in which a stone was played.
 
     `komi` stands in where a game's own is unknown. The ends of expert games are estimated by
-    playouts, or by the `judge` once there is one.
+    playouts, until they have a judge.
     """
 
     def __init__(self, table: GameTable, komi: float = 7.5) -> None:
@@ -46,8 +46,9 @@ class Positions:
             is_stone = (plies >= 0) & (unpack(table.actions)[1] != PASS)
             self.games = np.repeat(numbers, table.lengths)[is_stone]
             self.plies = plies[is_stone].astype(np.int32)
-        self.judge: Judge | None = None
-        self._estimates: dict[int, NDArray[np.float16]] = {}
+        self._judge: Judge | None = None
+        self._judges_name = ""
+        self._endings: dict[int, NDArray[np.float16]] = {}
 
     def __len__(self) -> int:
         return len(self.games)
@@ -73,23 +74,27 @@ class Positions:
         starts, setup = self.starts[games], table.setup[games]
         return replay(table.size, table.actions, starts, setup, plies, self.komi[games])
 
-    def last_positions(self, games: Indices) -> list[Position]:
-        return self.replay(games, self.table.lengths[games] - self.table.setup[games] - 1)
+    def judge_by(self, judge: Judge, name: str) -> None:
+        """From now on it says how the games ended. A judge of that name is asked once a game."""
+        if name != self._judges_name:
+            self._judge, self._judges_name, self._endings = judge, name, {}
 
-    def owners(self, games: Indices) -> NDArray[Any]:
-        """[N, points] Who had each point at the end, from -1 for White to 1 for Black."""
-        if self.table.owners is not None:
-            return self.table.owners[games]
-        return np.stack([self._estimated_owners(game) for game in games.tolist()])
+    def endings(self, games: Indices) -> NDArray[np.float32]:
+        """[N, points] The logits that Black had each point at the end of an expert's game."""
+        kept, wanted = self._endings, games.tolist()
+        new = [game for game in dict.fromkeys(wanted) if game not in kept]
+        judged = dict(zip(new, self._judged(np.array(new)), strict=True)) if new else {}
+        if len(kept) < MOST_ENDINGS_KEPT:
+            kept |= judged
+        return np.array([judged[g] if g in judged else kept[g] for g in wanted], np.float32)
 
-    def _estimated_owners(self, game: int) -> NDArray[np.float16]:
-        if game in self._estimates:
-            return self._estimates[game]
-        (last,) = self.last_positions(np.array([game]))
-        owners = ownership_by_playouts(last, PLAYOUTS, seed=0).ravel().astype(np.float16)
-        if len(self._estimates) < MOST_ESTIMATES_KEPT:
-            self._estimates[game] = owners
-        return owners
+    def _judged(self, games: Indices) -> NDArray[np.float16]:
+        lasts = self.replay(games, self.table.lengths[games] - self.table.setup[games] - 1)
+        if self._judge:
+            logits = self._judge(*encode(lasts, np.zeros(len(lasts), np.uint8)))
+            return (logits * [[last.to_play] for last in lasts]).astype(np.float16)
+        owners = [ownership_by_playouts(last, PLAYOUTS, seed=0).ravel() for last in lasts]
+        return np.arctanh(SUREST * np.array(owners)).astype(np.float16)
 
 
 @dataclass(frozen=True)
@@ -175,13 +180,8 @@ class Sample:
     def _ownership(self) -> NDArray[np.float32]:
         source, colours = self.source, self.colours()
         if source.table.owners is not None:
-            return self._turned(source.owners(self.games) * colours[:, None])
-        if source.judge:
-            last = source.last_positions(self.games)
-            sides = (colours * [position.to_play for position in last]).astype(np.float32)
-            logits = sides[:, None] * source.judge(*encode(last, self.symmetries))
-        else:
-            logits = np.arctanh(SUREST * self._turned(source.owners(self.games) * colours[:, None]))
+            return self._turned(source.table.owners[self.games] * colours[:, None])
+        logits = self._turned(source.endings(self.games) * colours[:, None])
         recorded = (self._recorded(column) for column in (source.table.result, source.table.margin))
         return in_light_of_the_record(logits, -source.komi[self.games] * colours, *recorded)
 

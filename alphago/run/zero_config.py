@@ -77,13 +77,14 @@ class ZeroConfig(Starts):
     weight_decay: float = Field(0.02, ge=0)
     average: int = Field(1, ge=1)
     """A generation is a running mean of the learner's weights, over about so many steps."""
+    value: float = Field(1, gt=0)
+    """The weight of that head's loss, beside 1 for the policy's. So are the next two."""
     ownership: float = Field(2, ge=0)
-    """The weight of the ownership loss."""
     score: float = Field(0.2, ge=0)
     experts: float = Field(0, ge=0, le=100)
     """The positions of the run's expert games that join a batch, for each one from the search."""
     expert_results: bool = False
-    """Whether those teach the value too, and the latest generation judges how their games ended."""
+    """Whether those teach the value too, and a recent generation judges how their games ended."""
     expert_komi: float = Field(0, ge=0)
     """The standard deviation of a change of komi that half of them get, to show large leads."""
 

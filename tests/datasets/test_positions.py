@@ -46,6 +46,25 @@ def test_an_expert_games_owners_are_estimated_from_its_end_for_the_side_to_move(
     assert np.allclose(sample.ownership(), [blacks_view, -blacks_view, blacks_view], atol=0.03)
 
 
+def test_a_judge_is_asked_once_about_each_game_until_another_takes_its_place(tmp_path):
+    sample = everything_in(tmp_path, "(;SZ[9];B[aa];W[bb];B[cc])(;SZ[9];B[dd];W[cc])")
+    asked = []
+
+    def owners_by(name, logit):
+        def judge(planes, komi):
+            asked.append(len(planes))
+            return np.full((len(planes), 81), logit, np.float32)
+
+        sample.source.judge_by(judge, name)
+        return replace(sample).ownership()[:, 0]
+
+    for_the_last_mover = np.array([1, -1, 1, -1, 1])
+    assert np.allclose(owners_by("first", 1), np.tanh(1) * for_the_last_mover, atol=0.01)
+    assert np.allclose(owners_by("first", 1), np.tanh(1) * for_the_last_mover, atol=0.01)
+    assert asked == [2]
+    assert np.allclose(owners_by("second", -2), np.tanh(-2) * for_the_last_mover, atol=0.01)
+
+
 def test_rollouts_judge_a_settled_position_for_the_side_to_move(tmp_path):
     sample = everything_in(tmp_path, f"(;SZ[9]KM[7.5]{SETTLED};B[ia];W[aa])")
     assert sample.rolled_out(uniform_rollout(), 5).tolist() == [-1, 1]

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -24,7 +25,7 @@ from alphago.run.stages import WEIGHTS
 from alphago.run.zero_config import ZeroConfig
 from alphago.selfplay.search import play
 from alphago.train.inputs import read_splits
-from alphago.train.zero import begin, train, window_places
+from alphago.train.zero import begin, judge_after, train, window_places
 
 
 def best_weights(run):
@@ -196,6 +197,31 @@ def test_expert_games_teach_their_moves_beside_the_search(tmp_path):
         return (logits.argmax(1) == sample.moves()).mean()
 
     assert agreement(experts=1) > agreement(experts=0) + 0.3
+
+
+def test_the_judge_of_endings_changes_at_powers_of_two():
+    assert [judge_after(number) for number in range(10)] == [0, 1, 2, 2, 4, 4, 4, 4, 8, 8]
+
+
+def test_kept_endings_do_not_make_a_loop_differ_from_one_that_stopped(tmp_path, monkeypatch):
+    (tmp_path / "games.sgf").write_bytes(random_games(4))
+
+    def after(*stops):
+        settings = "zero.experts=1", "zero.expert_results=true", "zero.match_games=0"
+        folder = tmp_path / str(len(stops))
+        build_dataset(tiny_run(folder, *settings), [tmp_path / "games.sgf"])
+        for stop in stops:
+            run = tiny_run(folder, *settings, "zero.generations=5", "zero.follow=false")
+            monkeypatch.setattr(zero, "_report", partial(interrupt_at, stop))
+            with pytest.raises(KeyboardInterrupt):
+                run_loop(run, workers=1)
+        return best_weights(run)
+
+    def interrupt_at(stop, log, generation, rating):
+        if generation.number == stop:
+            raise KeyboardInterrupt
+
+    assert np.array_equal(after(5), after(3, 5))
 
 
 def test_a_missing_dataset_of_experts_is_reported_before_any_game(tmp_path):
