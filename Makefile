@@ -24,7 +24,7 @@ CORE := $(wildcard alphago/core/*/*.cpp alphago/core/*/*.hpp)
 
 .DEFAULT_GOAL := help
 .PHONY: help install demo test examples sanitize arm lint data policy rollout reinforce selfplay value zero \
-	pipeline long keep tournament play bench experiments tensorboard
+	pipeline long keep networks tournament play bench experiments tensorboard
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -75,15 +75,32 @@ long: ## Go on with the long training, on the collections in the folder GAMES
 
 games-19x19 := pro-19x19.tgz
 games-9x9 := strong-9x9.zip
+collection = --sgf $(call quote,$(GAMES)/$(games-$*))
 long-%: $(if $(filter file,$(origin ALPHAGO)),install)
-	nice -n 19 $(ALPHAGO) data build runs/$@ --config configs/$@.toml --sgf $(call quote,$(GAMES)/$(games-$*))
-	nice -n 19 $(ALPHAGO) pipeline runs/$@ --workers $(or $(WORKERS),1) $(ARGS)
+	nice -n 19 $(ALPHAGO) data build runs/$@ --config configs/$@.toml $(collection)
+	for part in configs/$@.toml $(wildcard configs/$@-selfplay.toml); do \
+	  nice -n 19 $(ALPHAGO) pipeline runs/$@ --config $$part --workers $(or $(WORKERS),1) $(ARGS) || exit; \
+	done
 
 keep: ## Copy the long training's weights and its count of hours into training/
 	for size in $(SIZES); do \
 	  record=$$(ls runs/long-$$size/zero/*/generation.json | sort -V | tail -n 1) && test -n "$$record" && \
 	  mkdir -p training/$$size && cp "$$record" "$${record%/*}/weights.safetensors" training/$$size || exit; \
 	done
+
+networks: ## Train both sets of networks again from GAMES, into runs/set-*
+	$(MAKE) -j $(addprefix networks-,$(SIZES))
+
+networks-%: runs/origin-%.safetensors $(if $(filter file,$(origin ALPHAGO)),install)
+	$(MAKE) long-$* ARGS=$(call quote,--set zero.resume= $(ARGS))
+	$(ALPHAGO) pipeline runs/set-$* --config configs/set-$*.toml $(collection) --workers $(or $(WORKERS),1) $(ARGS)
+	mkdir -p runs/set-$*/zero && cp runs/long-$*/zero/weights.safetensors runs/set-$*/zero
+
+ancestor-19x19 := value
+ancestor-9x9 := zero
+.PRECIOUS: runs/origin-%.safetensors
+runs/origin-%.safetensors:
+	mkdir -p runs && git show 95fff96:data/$*/$(ancestor-$*)/weights.safetensors > $@.part && mv $@.part $@
 
 tournament: install ## Rate the players of RUN, or PLAYERS="SPEC SPEC..."
 	$(BIN)/alphago tournament $(PLAYERS) $(if $(or $(is_run_given),$(if $(PLAYERS),,run)),--run $(call quote,$(RUN))) $(workers) $(ARGS)

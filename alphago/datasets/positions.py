@@ -94,7 +94,7 @@ class Positions:
             logits = self._judge(*encode(lasts, np.zeros(len(lasts), np.uint8)))
             return (logits * [[last.to_play] for last in lasts]).astype(np.float16)
         owners = [ownership_by_playouts(last, PLAYOUTS, seed=0).ravel() for last in lasts]
-        return np.arctanh(SUREST * np.array(owners)).astype(np.float16)
+        return np.asarray(np.arctanh(SUREST * np.array(owners)), np.float16)
 
 
 @dataclass(frozen=True)
