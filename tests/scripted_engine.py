@@ -50,7 +50,9 @@ if behaviour == "stillborn":
     sys.exit("no weights found")
 for command in sys.stdin:
     note("commands", command.strip())
-    if behaviour == "plain" and command.startswith(("set_free_handicap", "time_")):
+    if behaviour == "plain" and command.startswith(("set_free_handicap", "time_", "kata-")):
         print("? unknown command", end="\n\n", flush=True)
+    elif behaviour == "raw" and command.startswith("kata-raw-nn"):
+        print("= symmetry 0\nwhiteWin 0.75\nwhiteLoss 0.25\nwhiteLead 3.5", end="\n\n", flush=True)
     else:
         print(genmove() if command.startswith("genmove") else "=", end="\n\n", flush=True)

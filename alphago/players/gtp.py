@@ -1,6 +1,7 @@
 """Another program as a player, reached over GTP."""
 
 import math
+import re
 import shlex
 import shutil
 from contextlib import suppress
@@ -18,6 +19,7 @@ from alphago.run.settings import Settings
 
 _GAMES_FOLDER = "/usr/games"
 """Where Debian installs engines. It is often missing from PATH."""
+_WHITES_FIGURE = re.compile(r"\bwhite(\w+) (-?\d+\.\d+)")
 
 
 class Options(Settings):
@@ -62,6 +64,16 @@ class GtpPlayer(Player):
             raise
         self._moves.append(Move(game.to_play, point))
         return Choice(to_vertex(point, game.size))
+
+    def glance(self, game: Game) -> tuple[float, float]:
+        """The mover's value and lead by one pass of its network, or NaN without `kata-raw-nn`."""
+        self._follow(game)
+        try:
+            found = dict(_WHITES_FIGURE.findall(self._ask("kata-raw-nn 0")))
+        except CommandRefused:
+            found = {}
+        win, loss, lead = (float(found.get(name, "nan")) for name in ("Win", "Loss", "Lead"))
+        return (loss - win) * game.to_play, -lead * game.to_play
 
     def close(self) -> None:
         if self._process:

@@ -17,6 +17,7 @@ from alphago.errors import AlphaGoError
 from alphago.go.game import Game
 from alphago.go.vertex import RESIGN, Colour, to_point
 from alphago.networks.sources import find_source
+from alphago.players.gtp import GtpPlayer
 from alphago.players.load import create_player
 from alphago.players.player import Player
 from alphago.players.sampling import Sampler
@@ -138,6 +139,8 @@ def _opinions(
         values[0] = 2 * analysis.win_rate - 1
         leads[0] = np.nan if analysis.score_lead is None else analysis.score_lead
     else:
+        if isinstance(player, GtpPlayer):
+            values[0], leads[0] = player.glance(game)
         moves = [player.choose(game).move]
     points = [to_point(move, game.size) for move in moves if move != RESIGN]
     return np.array([(points + [NO_MOVE] * TOP)[:TOP]]), values, leads

@@ -1,4 +1,5 @@
 import pytest
+from engines import scripted
 
 from alphago import Game, load_player
 from alphago.datasets.table import Split
@@ -16,6 +17,13 @@ def test_a_player_agrees_with_its_own_game(trained, tmp_path, kind):
     agreement = evaluate(f"{kind}:{trained}", [tmp_path / "own.sgf"])
     assert (agreement.top1, agreement.top5, agreement.value_error) == (1, 1, None)
     assert evaluate("random", [tmp_path / "own.sgf"]).top1 < 0.7
+
+
+def test_another_program_has_a_skill_if_it_shows_its_networks_view(tmp_path):
+    (game := tmp_path / "game.sgf").write_text("(;SZ[5]KM[0.5]RE[W+5.5];B[aa];W[bb];B[cc])")
+    whole = evaluate(scripted(tmp_path, "raw"), [game]).skill[0]
+    assert (whole.value, whole.score_error) == (0.75, 2)
+    assert evaluate(scripted(tmp_path, "plain"), [game]).skill == []
 
 
 def test_the_test_split_is_the_runs_own(trained, tiny_inputs):
