@@ -100,6 +100,7 @@ def test_a_stretch_takes_one_position_from_each_game_that_is_long_enough(trained
     [
         ({"only": ["visit"]}, "visits"),
         ({"only": ["overfitting"]}, "needs a run with a selfplay stage"),
+        ({"pachi": "no-such-engine", "only": ["visits"]}, "cannot start"),
         ({"size": 9}, "has the size 5"),
         ({"seconds": 0}, "positive number of seconds"),
     ],

@@ -9,6 +9,7 @@ from typing import Any
 from alphago.console import say
 from alphago.errors import AlphaGoError, suggestion
 from alphago.networks.sources import shipped_set
+from alphago.players.load import load_player
 from alphago.run.files import expanded
 from alphago.run.folder import CONFIG, Run
 from alphago.study.experiments import foresight, matches, overfitting, peer
@@ -64,6 +65,8 @@ def run_experiments(
     made, or if one that `only` names cannot.
     """
     _check(run, size, only, seconds)
+    if pachi:  # Its match comes last, so a wrong command would be found an hour later.
+        load_player(f"gtp:{pachi}").close()
     size = run.config.size if run else size or 9
     out = expanded(out or (run.path if run else Path()) / "experiments")
     studied = run or Run.open(shipped_set(size))
