@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from alphago.arena.ratings import Z95
 from alphago.console import progress
 from alphago.core import longest_game
 from alphago.datasets.positions import Indices, Positions, Sample
@@ -64,7 +65,7 @@ def squared_errors(judge: Judge, positions: Positions, indices: Indices) -> NDAr
 
 def mean_of(x: float, errors: NDArray[np.float32]) -> Point:
     """With the interval that holds if each error comes from another game."""
-    mean, margin = float(errors.mean()), 1.96 * float(errors.std()) / len(errors) ** 0.5
+    mean, margin = float(errors.mean()), Z95 * float(errors.std()) / len(errors) ** 0.5
     return Point(x, mean, mean - margin, mean + margin)
 
 

@@ -1,6 +1,7 @@
 """The paper's claim that a policy network alone beats a program that searches."""
 
 from alphago.arena.entrants import Entrant
+from alphago.arena.ratings import Z95
 from alphago.arena.standings import REPORT, Tally
 from alphago.players.spec import Spec, parse_spec
 from alphago.run.stages import WEIGHTS
@@ -42,7 +43,7 @@ def against_pachi(subject: Subject) -> Finding:
 
 def share_won(name: str, tally: Tally) -> Point:
     """With Wilson's interval, which holds for a clean sweep too."""
-    share, prior = tally.share, 1.96**2 / tally.games
+    share, prior = tally.share, Z95**2 / tally.games
     middle, margin = share + prior / 2, (prior * share * (1 - share) + prior**2 / 4) ** 0.5
     low, high = (middle - margin) / (1 + prior), (middle + margin) / (1 + prior)
     return Point(name, share, min(low, share), max(high, share))
