@@ -16,10 +16,14 @@ from alphago.run.settings import Settings
 from alphago.train.task import Share, Task
 
 
-def weights_in(settings: Settings) -> dict[Head, float]:
-    """The auxiliary heads that a stage's settings have a key for, with their weights."""
+def weights_in(settings: Settings, *own: Head) -> dict[Head, float]:
+    """The auxiliary heads that a stage's settings have a key for, with their weights.
+
+    A stage's `own` head takes the place of the one of the same name.
+    """
+    heads = {head.name: head for head in (*AUXILIARY, *own)}
     return {
-        head: getattr(settings, head.name) for head in AUXILIARY if hasattr(settings, head.name)
+        head: getattr(settings, name) for name, head in heads.items() if hasattr(settings, name)
     }
 
 

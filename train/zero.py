@@ -121,8 +121,7 @@ def train_generation(
     if settings.expert_results:
         judge = generations.weights(judge_after(parent.number))
         judge_endings(experts, read_weights(judge) if judge.exists() else start, run.config)
-    weights = {Policy(): 1.0, ValueOfSearches(): settings.value}
-    weights |= {head: x for head, x in weights_in(settings).items() if head.name != "value"}
+    weights = {Policy(): 1.0} | weights_in(settings, ValueOfSearches())
     task = Learner(start, [searches, *experts], weights, own_heads=run.config.network.heads)
     trainer = _trainer_after(parent, start, task, training, generations.folder / "learner", process)
     if not trainer.progress.steps:  # A run that resumes another goes on with its count.
