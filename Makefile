@@ -18,13 +18,14 @@ quote = '$(subst ','\'',$(1))'
 sgf = $(if $(shell test -e $(call quote,$(SGF)) && echo one),--sgf $(call quote,$(SGF)),$(addprefix --sgf ,$(SGF)))
 run = $(call quote,$(RUN)) $(if $(CONFIG),--config $(call quote,$(CONFIG))) $(ARGS)
 workers = $(if $(WORKERS),--workers $(WORKERS))
+install_unless_named = $(if $(filter file,$(origin ALPHAGO)),install)
 is_run_given = $(filter-out file,$(origin RUN))
 
 CORE := $(wildcard alphago/core/*/*.cpp alphago/core/*/*.hpp)
 
 .DEFAULT_GOAL := help
 .PHONY: help install demo test examples sanitize arm lint data policy rollout reinforce selfplay value zero \
-	pipeline long keep networks tournament play bench experiments tensorboard
+	pipeline long keep networks ship tournament play bench experiments tensorboard
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -76,25 +77,34 @@ long: ## Go on with the long training, on the collections in the folder GAMES
 games-19x19 := pro-19x19.tgz
 games-9x9 := strong-9x9.zip
 collection = --sgf $(call quote,$(GAMES)/$(games-$*))
-long-%: $(if $(filter file,$(origin ALPHAGO)),install)
+long-%: $(install_unless_named)
 	nice -n 19 $(ALPHAGO) data build runs/$@ --config configs/$@.toml $(collection)
 	for part in configs/$@.toml $(wildcard configs/$@-selfplay.toml); do \
 	  nice -n 19 $(ALPHAGO) pipeline runs/$@ --config $$part --workers $(or $(WORKERS),1) $(ARGS) || exit; \
 	done
 
-keep: ## Copy the long training's weights and its count of hours into training/
+# The weights of the folder $(1) replace those of $(2), in 16 bits, since every clone carries them.
+halve = rm -f $(2)/new.safetensors && $(ALPHAGO) export $(1) --out $(2)/new.safetensors > /dev/null && \
+	mv $(2)/new.safetensors $(2)/weights.safetensors
+
+keep: $(install_unless_named) ## Copy the long training's weights and its count of hours into training/
 	for size in $(SIZES); do \
 	  record=$$(ls runs/long-$$size/zero/*/generation.json | sort -V | tail -n 1) && test -n "$$record" && \
-	  mkdir -p training/$$size && cp "$$record" "$${record%/*}/weights.safetensors" training/$$size || exit; \
+	  $(call halve,$${record%/*},training/$$size) && cp $$record training/$$size || exit; \
 	done
 
 networks: ## Train both sets of networks again from GAMES, into runs/set-*
 	$(MAKE) -j $(addprefix networks-,$(SIZES))
 
-networks-%: runs/origin-%.safetensors $(if $(filter file,$(origin ALPHAGO)),install)
+networks-%: runs/origin-%.safetensors $(install_unless_named)
 	$(MAKE) long-$* ARGS=$(call quote,--set zero.resume= $(ARGS))
 	$(ALPHAGO) pipeline runs/set-$* --config configs/set-$*.toml $(collection) --workers $(or $(WORKERS),1) $(ARGS)
 	mkdir -p runs/set-$*/zero && cp runs/long-$*/zero/weights.safetensors runs/set-$*/zero
+
+ship: $(install_unless_named) ## Put the networks of runs/set-* in the place of those in data/
+	for size in $(SIZES); do for stage in policy rollout reinforce value zero; do \
+	  $(call halve,runs/set-$$size/$$stage,data/$$size/$$stage) || exit; \
+	done; done
 
 ancestor-19x19 := value
 ancestor-9x9 := zero

@@ -36,20 +36,26 @@ def export(
         str, typer.Argument(metavar="SOURCE", help="A run, a stage's folder or a weights file.")
     ],
     out: Annotated[
-        Path, typer.Option(metavar="PATH", help="A new folder, or a file that ends in .onnx.")
+        Path,
+        typer.Option(
+            metavar="PATH", help="A new folder, or a file that ends in .onnx or .safetensors."
+        ),
     ],
     as_json: AsJson = False,
 ) -> None:
-    """Write the networks as a folder that plays by itself, or as an ONNX model."""
+    """Write the networks as a folder that plays by itself, an ONNX model, or 16-bit weights."""
     from alphago.networks.sources import find_source
     from alphago.run.files import expanded
-    from alphago.study.export import export_folder, export_onnx
+    from alphago.study.export import export_folder, export_halved, export_onnx
 
     found, out = find_source(source), expanded(out)
     if out.suffix.lower() == ".onnx":
         difference = export_onnx(found, out)
         result = {"files": [str(out)], "difference": difference}
         line = f"Wrote {out}. onnxruntime differs from torch by {difference:.1e} at the most."
+    elif out.suffix.lower() == ".safetensors":
+        export_halved(expanded(source), out)
+        result, line = {"files": [str(out)]}, f"Wrote {out}, with its floats in 16 bits."
     else:
         result = {"files": [*map(str, export_folder(found, out))]}
         line = f"Wrote {out}. It plays as search:{out}"

@@ -1,4 +1,4 @@
-"""A source as a folder that plays by itself, or as an ONNX model."""
+"""A source as a folder that plays by itself, as a smaller weights file, or as an ONNX model."""
 
 import json
 import logging
@@ -15,7 +15,7 @@ from alphago.errors import AlphaGoError
 from alphago.go.game import Game, position_of
 from alphago.networks.planes import unpacked
 from alphago.networks.sources import BUNDLE, Part, Source
-from alphago.networks.weights import read_description
+from alphago.networks.weights import Weights, read_description, read_weights, write_weights
 from alphago.run.files import write_bytes
 from alphago.run.folder import CONFIG
 from alphago.run.stages import WEIGHTS
@@ -46,6 +46,21 @@ def export_folder(source: Source, out: Path) -> list[Path]:
     for name, content in files.items():
         write_bytes(out / name, content)
     return [out / name for name in files]
+
+
+def export_halved(source: Path, out: Path) -> None:
+    """One weights file, or that of a stage's folder, with its floats in 16 bits."""
+    if out.exists():
+        raise AlphaGoError(f"{out} is there already: choose another --out")
+    if (source / CONFIG).exists():
+        raise AlphaGoError(f"{out} can hold one network: name a stage's folder in {source}")
+    weights = read_weights(source / WEIGHTS if source.is_dir() else source)
+    floats = {name: array for name, array in weights.tensors.items() if array.dtype.kind == "f"}
+    for name, array in floats.items():
+        if abs(array).max(initial=0) > np.finfo(np.float16).max:
+            raise AlphaGoError(f"{source} has numbers too large for 16 bits, in {name}")
+    halved = {name: array.astype(np.float16) for name, array in floats.items()}
+    write_weights(out, Weights(weights.description, weights.tensors | halved))
 
 
 def export_onnx(source: Source, out: Path) -> float:

@@ -8,10 +8,10 @@ from alphago import AlphaGoError, Choice, Game, Player
 from alphago.go.game import position_of
 from alphago.networks.backends import open_evaluator
 from alphago.networks.ensemble import evaluate_positions
-from alphago.networks.sources import find_source
-from alphago.networks.weights import read_weights
+from alphago.networks.sources import find_source, shipped_set
+from alphago.networks.weights import read_weights, write_weights
 from alphago.run.config import DeviceOptions
-from alphago.study.export import export_folder, export_onnx
+from alphago.study.export import export_folder, export_halved, export_onnx
 
 
 def test_games_are_read_with_their_facts_and_a_bad_one_is_named(tmp_path, capsys):
@@ -72,6 +72,32 @@ def test_an_exported_folder_plays_as_its_run_does(trained, tmp_path):
     assert len({player.analyze(Game(5)).candidates for player in players}) == 1
     with pytest.raises(AlphaGoError, match="there already"):
         export_folder(find_source(str(trained)), out)
+
+
+@pytest.mark.parametrize("stage", ["zero", "rollout"])
+def test_weights_in_16_bits_are_smaller_and_all_but_the_same(tmp_path, stage):
+    whole = read_weights(shipped_set(9) / stage / "weights.safetensors")
+    write_weights(source := tmp_path / "stage" / "weights.safetensors", whole)
+    export_halved(source.parent, out := tmp_path / "half.safetensors")
+    halved = read_weights(out)
+    assert out.stat().st_size < 0.9 * source.stat().st_size
+    assert halved.description == whole.description
+    for name, array in whole.tensors.items():
+        assert halved.tensors[name].dtype == array.dtype
+        np.testing.assert_allclose(halved.tensors[name], array, rtol=2**-11, atol=1e-7)
+    with pytest.raises(AlphaGoError, match="there already"):
+        export_halved(source, source)
+
+
+def test_what_16_bit_weights_cannot_hold_is_refused(tmp_path):
+    with pytest.raises(AlphaGoError, match="can hold one network"):
+        export_halved(shipped_set(9), out := tmp_path / "half.safetensors")
+    weights = read_weights(shipped_set(9) / "zero" / "weights.safetensors")
+    weights.tensors["stem.bias"][0] = -1e5
+    write_weights(source := tmp_path / "large.safetensors", weights)
+    with pytest.raises(AlphaGoError, match=r"too large for 16 bits, in stem\.bias"):
+        export_halved(source, out)
+    assert not out.exists()
 
 
 def test_an_onnx_model_takes_any_batch_and_board(trained, tmp_path):
