@@ -101,7 +101,7 @@ def train_generation(
     if not len(positions):
         raise AlphaGoError("the search games have no full search to learn from: play more of them")
 
-    new_positions = (games - parent.games) * len(positions) / len(window)
+    new_positions = max((games - parent.games) * len(Positions(new)) / len(new), 1)
     steps = int(process.broadcast(math.ceil(settings.reuse * new_positions / settings.batch)))
     left = (1 - parent.spent(settings)) / (1 - HOLD)
     training = Training(

@@ -199,6 +199,16 @@ def test_expert_games_teach_their_moves_beside_the_search(tmp_path):
     assert agreement(experts=1) > agreement(experts=0) + 0.3
 
 
+def test_the_reuse_counts_the_new_positions_when_older_games_kept_fewer(tmp_path):
+    settings = "zero.window=1", "zero.reuse=1", "zero.batch=16"
+    play(run := tiny_run(tmp_path, *settings, "zero.full_share=0.1"), workers=1)
+    first = train(run)
+    play(run := tiny_run(tmp_path, *settings, "zero.full_share=1"), workers=1)
+    second = train(run)
+    new = read_dataset(run.folder("search")).kept[first["games"] :].sum()
+    assert second["steps"] - first["steps"] == np.ceil(new / 16)
+
+
 def test_the_judge_of_endings_changes_at_powers_of_two():
     assert [judge_after(number) for number in range(10)] == [0, 1, 2, 2, 4, 4, 4, 4, 8, 8]
 
