@@ -48,15 +48,15 @@ def export(
     from alphago.run.files import expanded
     from alphago.study.export import export_folder, export_halved, export_onnx
 
-    found, out = find_source(source), expanded(out)
+    out = expanded(out)
     if out.suffix.lower() == ".onnx":
-        difference = export_onnx(found, out)
+        difference = export_onnx(find_source(source), out)
         result = {"files": [str(out)], "difference": difference}
         line = f"Wrote {out}. onnxruntime differs from torch by {difference:.1e} at the most."
     elif out.suffix.lower() == ".safetensors":
         export_halved(expanded(source), out)
         result, line = {"files": [str(out)]}, f"Wrote {out}, with its floats in 16 bits."
     else:
-        result = {"files": [*map(str, export_folder(found, out))]}
+        result = {"files": [*map(str, export_folder(find_source(source), out))]}
         line = f"Wrote {out}. It plays as search:{out}"
     print_json(result) if as_json else print(line)

@@ -43,21 +43,27 @@ def find_source(source: str | None, size: int = 19) -> Source:
     if source is None:
         return replace(source_of(Run.open(shipped_set(size))), name="the shipped set", run=None)
     path = expanded(source)
-    if not path.exists():
-        raise AlphaGoError(f"there is no run, stage or weights file {path}")
     if (path / BUNDLE).exists():
         bundle = json.loads((path / BUNDLE).read_text())
         parts = {part: path / name for part, name in bundle["parts"].items()}
         return Source(source, parts, SearchConfig(**bundle["constants"]))
     if (path / CONFIG).exists():
         return source_of(Run.open(path))
-    file = path / WEIGHTS if path.is_dir() else path
-    if not file.exists():
-        raise AlphaGoError(f"{path} is not a run, and holds no {WEIGHTS}")
+    file = weights_file(path)
     runs = [folder for folder in file.resolve().parents[:3] if (folder / CONFIG).exists()]
     in_run = runs and file.resolve().relative_to(runs[0]).parts[0] in STAGES
     around = source_of(Run.open(runs[0])) if in_run else Source(source, {}, SearchConfig())
     return replace(around, name=source, parts=around.parts | _parts_of(file))
+
+
+def weights_file(path: Path) -> Path:
+    """`path` itself, or the weights in that folder. Raises AlphaGoError if there are none."""
+    if not path.exists():
+        raise AlphaGoError(f"there is no run, stage or weights file {path}")
+    file = path / WEIGHTS if path.is_dir() else path
+    if not file.exists():
+        raise AlphaGoError(f"{path} is not a run, and holds no {WEIGHTS}")
+    return file
 
 
 def files_of(source: str) -> dict[str, bytes]:

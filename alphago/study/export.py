@@ -14,7 +14,7 @@ from alphago.core import encode
 from alphago.errors import AlphaGoError
 from alphago.go.game import Game, position_of
 from alphago.networks.planes import unpacked
-from alphago.networks.sources import BUNDLE, Part, Source
+from alphago.networks.sources import BUNDLE, Part, Source, weights_file
 from alphago.networks.weights import Weights, read_description, read_weights, write_weights
 from alphago.run.files import write_bytes
 from alphago.run.folder import CONFIG
@@ -54,7 +54,7 @@ def export_halved(source: Path, out: Path) -> None:
         raise AlphaGoError(f"{out} is there already: choose another --out")
     if (source / CONFIG).exists():
         raise AlphaGoError(f"{out} can hold one network: name a stage's folder in {source}")
-    weights = read_weights(source / WEIGHTS if source.is_dir() else source)
+    weights = read_weights(weights_file(source))
     floats = {name: array for name, array in weights.tensors.items() if array.dtype.kind == "f"}
     for name, array in floats.items():
         if abs(array).max(initial=0) > np.finfo(np.float16).max:
