@@ -76,7 +76,7 @@ def _make_generations(run: Run, pool: Pool, get_games: Callable[[int], object]) 
             log = stack.enter_context(open_log(stored.folder / "logs", latest.number + 1))
             log.settings(flatten(run.config.model_dump()), "generation/loss", "generation/elo")
             if latest.spent(settings) >= 1:
-                say("zero: done already. Raise its generations or minutes to go on.")
+                say("zero: done already. Raise its generations, minutes or core_hours to go on.")
         counted = pool.core_seconds()
         while True:
             if process.leads and _awaits_judging(latest):

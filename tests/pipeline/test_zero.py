@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from functools import partial
@@ -63,6 +64,16 @@ def test_an_interrupted_loop_goes_on_to_the_same_weights(tmp_path, monkeypatch):
     summary = run_loop(broken, workers=1)
     assert np.array_equal(best_weights(broken), best_weights(whole))
     assert run_loop(broken, workers=1) == summary
+
+
+def test_each_generation_shows_the_share_of_its_own_steps(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("alphago.console._SECONDS_BETWEEN_LINES", 0)
+    run = tiny_run(tmp_path, "zero.match_games=0")
+    run_loop(run, workers=1)
+    first, second = (Generations(run).get(number).steps for number in (1, 2))
+    shares = re.findall(r"generation 2: (\d+)%", capsys.readouterr().err)
+    steps = second - first
+    assert [*map(int, shares)] == pytest.approx(np.arange(1, steps + 1) * 100 / steps, abs=0.51)
 
 
 def test_a_generation_that_fails_the_gate_does_not_play(tmp_path):
