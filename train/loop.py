@@ -126,18 +126,20 @@ class Trainer:
         title: str,
         after_step: Callable[[], None] = lambda: None,
         hparams: dict[str, Any] | None = None,
+        since: int = 0,
     ) -> None:
-        """Take steps until the budget is spent."""
+        """Take steps until the budget is spent. The bar leaves out the steps up to `since`."""
         done, leads, marks = self.progress, self.process.leads, self.settings.checkpoints
         if self.spent >= 1:
             return
+        earlier = self.settings.spent(since, 0)
         with ExitStack() as stack:
             stack.enter_context(self.stream.current())
             batches = stack.enter_context(closing(self._batches()))
             if leads:
                 resuming = f", from step {done.steps}" if done.steps else ""
                 say(f"{title}: training on {self.process.device}{resuming}")
-                bar = stack.enter_context(progress_bar(title, 1, self.spent))
+                bar = stack.enter_context(progress_bar(title, 1 - earlier, self.spent - earlier))
                 log = stack.enter_context(open_log(self.folder / "logs", done.steps + 1))
                 if hparams:
                     log.settings(hparams, "train/loss", "validation/loss")
@@ -166,7 +168,7 @@ class Trainer:
                 if not leads:
                     continue
                 shown = "  ".join(f"{name} {x:.3f}" for name, x in list(done.figures.items())[:4])
-                bar.update(self.spent, f"step {done.steps}  {shown}")
+                bar.update(self.spent - earlier, f"step {done.steps}  {shown}")
                 if now - told > SECONDS_BETWEEN_REPORTS:
                     write_json(self.folder / PROGRESS, asdict(done), version=1)
                     told = now

@@ -127,7 +127,7 @@ def train_generation(
     if not trainer.progress.steps:  # A run that resumes another goes on with its count.
         trainer.progress.steps = parent.steps
     mean = RunningMean(task.model, start, settings.average)
-    trainer.train(f"generation {parent.number + 1}", mean.update)
+    trainer.train(f"generation {parent.number + 1}", mean.update, since=parent.steps)
 
     done, seconds = trainer.progress, parent.seconds + time.monotonic() - started
     figures = done.figures | figures_of(new)
