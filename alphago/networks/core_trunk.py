@@ -4,10 +4,9 @@ The core computes each layer by Winograd's method, with a third of the multiplic
 rule is written out here, so that no board is copied, masked or added in a pass of its own.
 """
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from functools import cache, reduce
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,8 +15,8 @@ from torch import Tensor
 from torch.nn.functional import linear, max_pool2d
 
 from alphago.core import has_kernels, layer_backward, layer_forward, winograd_taps
+from alphago.networks.threads import on_threads, torch_on_one_thread
 
-T = TypeVar("T")
 Floats = NDArray[np.float32]
 
 
@@ -43,12 +42,13 @@ class CoreTrunk(torch.autograd.Function):
     ) -> tuple[Tensor, Tensor]:
         layers, poolings = _in_pairs(weights, pools)
         boards, pooled = [planes.permute(0, 2, 3, 1).contiguous()], {}
-        for i, (filters, bias) in enumerate(layers):
-            if i in pools:
-                pooled[i] = _pool(boards[i])
-                bias = bias + linear(pooled[i][0], *poolings[i])
-            shortcut = boards[i - 1] if i and i % 2 == 0 else None
-            boards.append(_forward(boards[i], filters, bias, shortcut))
+        with torch_on_one_thread() as threads:
+            for i, (filters, bias) in enumerate(layers):
+                if i in pools:
+                    pooled[i] = _pool(boards[i])
+                    bias = bias + linear(pooled[i][0], *poolings[i])
+                shortcut = boards[i - 1] if i and i % 2 == 0 else None
+                boards.append(_forward(boards[i], filters, bias, shortcut, threads))
         top, places = _pool(boards[-1])
         ctx.save_for_backward(*weights)
         ctx.pools, ctx.boards, ctx.pooled, ctx.top = pools, boards, pooled, (top.clone(), places)
@@ -66,20 +66,23 @@ class CoreTrunk(torch.autograd.Function):
         _add_at_maxima(of_trunk, of_bias, maxima, *ctx.top)
 
         of_inner, of_layers, of_poolings = torch.empty_like(of_trunk), [], []
-        for i, (filters, _) in reversed(list(enumerate(layers))):
-            offset, is_first = boards[i].new_zeros(count, boards[i].shape[3]), i % 2 == 1
-            if i in ctx.pools:
-                of_poolings += [of_bias.sum(0), of_bias.T @ ctx.pooled[i][0]]
-                means, maxima = (of_bias @ poolings[i][0]).chunk(2, 1)
-                offset = means / size**2
-            given, filled = (
-                (of_inner, of_trunk) if is_first else (of_trunk, of_inner if i else None)
-            )
-            of_layers.append(of_bias.sum(0))
-            of_filters, of_bias = _backward(boards[i], filters, given, filled, is_first, offset)
-            of_layers.append(of_filters)
-            if i in ctx.pools:
-                _add_at_maxima(of_trunk, of_bias, maxima, *ctx.pooled[i])
+        with torch_on_one_thread() as threads:
+            for i, (filters, _) in reversed(list(enumerate(layers))):
+                offset, is_first = boards[i].new_zeros(count, boards[i].shape[3]), i % 2 == 1
+                if i in ctx.pools:
+                    of_poolings += [of_bias.sum(0), of_bias.T @ ctx.pooled[i][0]]
+                    means, maxima = (of_bias @ poolings[i][0]).chunk(2, 1)
+                    offset = means / size**2
+                given, filled = (
+                    (of_inner, of_trunk) if is_first else (of_trunk, of_inner if i else None)
+                )
+                of_layers.append(of_bias.sum(0))
+                of_filters, of_bias = _backward(
+                    boards[i], filters, given, filled, is_first, offset, threads
+                )
+                of_layers.append(of_filters)
+                if i in ctx.pools:
+                    _add_at_maxima(of_trunk, of_bias, maxima, *ctx.pooled[i])
         del ctx.boards
         return None, None, *of_layers[::-1], *of_poolings[::-1]
 
@@ -106,7 +109,9 @@ def _add_at_maxima(
     of_bias += passed
 
 
-def _forward(boards: Tensor, filters: Tensor, bias: Tensor, shortcut: Tensor | None) -> Tensor:
+def _forward(
+    boards: Tensor, filters: Tensor, bias: Tensor, shortcut: Tensor | None, threads: int
+) -> Tensor:
     """ReLU(filters * boards + bias + shortcut), for boards [N, size, size, channels]."""
     transformed = _transformed(filters.permute(2, 3, 1, 0), boards.shape[1])
     out = boards.new_empty(*boards.shape[:3], len(filters))
@@ -120,7 +125,7 @@ def _forward(boards: Tensor, filters: Tensor, bias: Tensor, shortcut: Tensor | N
         added = None if shortcut is None else shortcut.numpy()[rows]
         layer_forward(read[rows], transformed, biases[rows], added, written[rows])
 
-    _on_all_threads(run, len(out))
+    on_threads(threads, run, len(out))
     return out
 
 
@@ -131,19 +136,20 @@ def _backward(
     filled: Tensor | None,
     adds: bool,
     offset: Tensor,
+    threads: int,
 ) -> tuple[Tensor, Tensor]:
     """Fill the gradient of `boards`. Returns that of the filters, and its sum over each board."""
     size, of_bias = boards.shape[1], torch.empty_like(offset)
     turned = _transformed(filters.flip(2, 3).permute(2, 3, 0, 1), size)
 
-    def run(rows: slice) -> Tensor:
+    def run(rows: slice) -> Floats:
         inputs = boards.numpy()[rows], turned, given.numpy()[rows]
         outputs = None if filled is None else filled.numpy()[rows]
         sums = offset.numpy()[rows], of_bias.numpy()[rows]
-        of_turned = layer_backward(*inputs, outputs, adds, *sums, CoreTrunk.in_bf16)
-        return _taps(size).T @ torch.from_numpy(of_turned).flatten(1)
+        return layer_backward(*inputs, outputs, adds, *sums, CoreTrunk.in_bf16)
 
-    of_taps = torch.stack(_on_all_threads(run, len(boards))).sum(0)
+    of_turned = reduce(Tensor.add_, map(torch.from_numpy, on_threads(threads, run, len(boards))))
+    of_taps = _taps(size).T @ of_turned.flatten(1)
     return of_taps.view(3, 3, *filters.shape[:2]).permute(2, 3, 0, 1).flip(2, 3), of_bias
 
 
@@ -155,18 +161,3 @@ def _taps(size: int) -> Tensor:
 def _transformed(filters: Tensor, size: int) -> Floats:
     """G g Gᵀ: from [3, 3, read, written] to [products, read, written]."""
     return (_taps(size) @ filters.detach().reshape(9, -1)).view(-1, *filters.shape[2:]).numpy()
-
-
-@cache
-def _other_threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(thread_name_prefix="layer")
-
-
-def _on_all_threads(work: Callable[[slice], T], positions: int) -> list[T]:
-    """Share the positions among as many threads as torch may use."""
-    threads = max(min(torch.get_num_threads(), positions), 1)
-    parts = [
-        slice(positions * i // threads, positions * (i + 1) // threads) for i in range(threads)
-    ]
-    others = [_other_threads().submit(work, part) for part in parts[1:]]
-    return [work(parts[0]), *(other.result() for other in others)]

@@ -16,6 +16,7 @@ from alphago.networks.graphs import Captured, Stream
 from alphago.networks.leaf_queue import BATCHES_UNDER_WAY
 from alphago.networks.network import Network, Outputs, as_tensor, build_network
 from alphago.networks.planes import Planes
+from alphago.networks.threads import torch_on_one_thread
 from alphago.networks.weights import Weights
 
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
@@ -53,12 +54,8 @@ class TorchEvaluator(Evaluator):
         self._network, self.path = _for_play(weights, precision), f"{precision} torch on cpu"
 
     def __call__(self, planes: Planes, komi: NDArray[np.float32]) -> Evaluation:
-        threads = torch.get_num_threads()
-        torch.set_num_threads(1)
-        try:
+        with torch_on_one_thread():
             outputs = _pass(self._network, as_tensor(planes), torch.from_numpy(komi))
-        finally:
-            torch.set_num_threads(threads)
         return Evaluation(**{name: output.numpy() for name, output in outputs.items()})
 
 

@@ -1,9 +1,11 @@
+import threading
+
 import numpy as np
 import pytest
 import torch
 
 from alphago.core import has_kernels, layer_forward
-from alphago.networks import residual
+from alphago.networks import core_trunk, residual
 from alphago.networks.core_trunk import CoreTrunk
 from alphago.networks.network import build_network
 from alphago.networks.weights import Description
@@ -15,7 +17,7 @@ pytestmark = pytest.mark.skipif(not has_kernels(), reason="the core's layer need
 def threads(request):
     before = torch.get_num_threads()
     torch.set_num_threads(request.param)
-    yield
+    yield request.param
     torch.set_num_threads(before)
 
 
@@ -53,6 +55,23 @@ def test_avx512_gives_the_very_gradients_of_avx2(shape, with_and_without_avx512,
     monkeypatch.setattr(CoreTrunk, "in_bf16", False)
     wide, narrow = with_and_without_avx512(lambda: answer_and_gradients(*shape))
     assert all(map(torch.equal, wide, narrow))
+
+
+@pytest.mark.parametrize("layer", ["layer_forward", "layer_backward"])
+def test_the_layers_get_torchs_threads_and_give_them_back(layer, threads, monkeypatch):
+    compute, rows, torchs = getattr(core_trunk, layer), set(), set()
+
+    def watched(boards, *rest):
+        rows.add(len(boards))
+        if threading.current_thread() is threading.main_thread():
+            torchs.add(torch.get_num_threads())
+        return compute(boards, *rest)
+
+    monkeypatch.setattr(core_trunk, layer, watched)
+    answer_and_gradients(6, 5, 1, 16)
+    assert rows == {6 // threads}
+    assert torchs == {1}
+    assert torch.get_num_threads() == threads
 
 
 def test_a_nan_comes_through_the_relu():

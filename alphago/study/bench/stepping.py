@@ -14,6 +14,7 @@ from alphago.datasets.positions import Positions
 from alphago.datasets.table import GameTable
 from alphago.networks.heads import Policy
 from alphago.networks.starting import starting_weights
+from alphago.networks.threads import torch_on_one_thread
 from alphago.run.config import Config, NetworkConfig
 from alphago.run.stages import PolicyConfig
 from alphago.study.bench.playing import per_second
@@ -59,7 +60,7 @@ def policy_trainer(
 def training_step(games: GameTable, rounds: Rounds, device: str = "cpu") -> list[Measurement]:
     """With the optimiser and the normalisation, on one batch that is drawn beforehand."""
     blocks, channels, batch, steps = (6, 48, 128, 1) if device == "cpu" else (10, 128, 512, 20)
-    shape, threads = NetworkConfig(blocks=blocks, channels=channels), torch.get_num_threads()
+    shape = NetworkConfig(blocks=blocks, channels=channels)
     with policy_trainer(games, shape, PolicyConfig(batch=batch), device) as trainer:
         arrays = trainer.task.draw(0, Share())
 
@@ -69,15 +70,12 @@ def training_step(games: GameTable, rounds: Rounds, device: str = "cpu") -> list
             trainer.read_figures()
             return count * batch
 
-        torch.set_num_threads(1)
-        try:
+        with torch_on_one_thread():
             work(1)
             with Operations() as seen:
                 trainer.step(arrays)
             work()
             title = f"Training a {blocks}×{channels} network on {device}"
             speed = rounds.compare(title, games.size, "positions/s", lambda _: per_second(work))
-        finally:
-            torch.set_num_threads(threads)
     unit = f"in {len(seen.calls):,} operations"
     return [speed, Measurement("Training: waits in a step", games.size, seen.waits, unit)]
