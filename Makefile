@@ -53,10 +53,10 @@ data: install ## Read SGF into the run's dataset
 	$(BIN)/alphago data build $(run) $(sgf) $(workers)
 
 policy: install ## Train the supervised policy
-	$(BIN)/alphago train policy $(run)
+	$(BIN)/alphago train policy $(run) $(workers)
 
 rollout: install ## Train the rollout and tree policies
-	$(BIN)/alphago train rollout $(run)
+	$(BIN)/alphago train rollout $(run) $(workers)
 
 reinforce: install ## Improve the policy by REINFORCE
 	$(BIN)/alphago train reinforce $(run) $(workers)
@@ -65,7 +65,7 @@ selfplay: install ## Play the games for the value network
 	$(BIN)/alphago selfplay value $(run) $(workers)
 
 value: install ## Train the value network
-	$(BIN)/alphago train value $(run)
+	$(BIN)/alphago train value $(run) $(workers)
 
 zero: CONFIG := $(or $(CONFIG),zero-9x9)
 zero: install ## Learn from nothing but self-play

@@ -82,7 +82,7 @@ def train(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Train one stage, or go on with it. --workers and --ray are for REINFORCE's games."""
+    """Train one stage, or go on with it. --ray is for REINFORCE's games."""
     _run(run, config, settings, TRAINED[stage], follow, as_json, workers=workers, ray=ray)
 
 

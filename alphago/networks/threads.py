@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -12,14 +12,18 @@ T = TypeVar("T")
 
 
 @contextmanager
-def torch_on_one_thread() -> Iterator[int]:
+def torch_on_threads(most: int | None) -> Iterator[int]:
     """Yields how many it had. Its idle threads spin after each operation, on cores we may need."""
     threads = torch.get_num_threads()
-    torch.set_num_threads(1)
+    torch.set_num_threads(min(most or threads, threads))
     try:
         yield threads
     finally:
         torch.set_num_threads(threads)
+
+
+def torch_on_one_thread() -> AbstractContextManager[int]:
+    return torch_on_threads(1)
 
 
 def on_threads(threads: int, work: Callable[[slice], T], positions: int) -> list[T]:

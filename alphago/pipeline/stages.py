@@ -38,7 +38,10 @@ def run_stage(
     if stage.verb == "selfplay":
         summary: Summary = module.play(run, games, workers, ray)
     else:
-        summary = module.train(run, workers, ray) if stage.plays_games else module.train(run)
+        from alphago.networks.threads import torch_on_threads
+
+        with torch_on_threads(None if ray else workers):
+            summary = module.train(run, workers, ray) if stage.plays_games else module.train(run)
     report_if_stale(run, SECOND_PASS if is_second_pass else name)
     return summary
 
@@ -46,9 +49,11 @@ def run_stage(
 def follow_stage(run: Run, name: str, **options: Any) -> Summary:
     """Be one half of the Zero loop, beside a process that is the other."""
     if name == "zero":
+        from alphago.networks.threads import torch_on_threads
         from alphago.pipeline.zero import follow_games
 
-        return follow_games(run)
+        with torch_on_threads(options["workers"]):
+            return follow_games(run)
     if name != "search":
         raise AlphaGoError("--follow is for `train zero` and `selfplay search`")
     with open_pool(options["workers"], options["ray"], run.config.device) as pool:
