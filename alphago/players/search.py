@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from alphago.core import Tree
+from alphago.core import RolloutPolicy, Tree, play_out
 from alphago.go.game import Game, position_of
 from alphago.networks.ensemble import evaluate_positions
+from alphago.networks.patterns import Patterns
 from alphago.networks.sources import find_source
+from alphago.networks.weights import read_weights
 from alphago.players.levels import LEVELS
 from alphago.players.tree_player import TreeOptions, TreePlayer
 from alphago.search.mcts import run_search
@@ -18,6 +20,8 @@ from alphago.search.searcher import Searcher, SearchOptions, options_for
 
 if TYPE_CHECKING:
     from alphago.search.remote import Master
+
+ROLLOUTS_TO_SHOW = 100
 
 
 class Options(TreeOptions, SearchOptions):
@@ -47,6 +51,7 @@ class SearchPlayer(TreePlayer):
         self.level = options.level
         self._source, self._keys = source, options.model_dump(exclude_unset=True)
         self._searchers: dict[int, Searcher] = {}
+        self._spare_rollouts: dict[int, RolloutPolicy | None] = {}
         self.masters: dict[int, Master] = {}
         options_for(find_source(source), self._keys)
 
@@ -86,6 +91,21 @@ class SearchPlayer(TreePlayer):
             self.options.batch,
         )
         run_search(tree, evaluator, visits, threads=threads, batch=batch, keep_going=keep_going)
+
+    def rollout_rate(self, game: Game) -> float | None:
+        """Where the source's constants leave rollouts out, a reader still sees their opinion."""
+        if game.size not in self._spare_rollouts:
+            self._spare_rollouts[game.size] = self._spare_rollout(game.size)
+        if (policy := self._spare_rollouts[game.size]) is None:
+            return None
+        leads = play_out(policy, [position_of(game)], ROLLOUTS_TO_SHOW, self.options.seed)
+        return float(1 + game.to_play * np.sign(leads).mean(dtype=float)) / 2
+
+    def _spare_rollout(self, size: int) -> RolloutPolicy | None:
+        source = find_source(self._source, size)
+        if "mix" in self._keys or source.constants.mix > 0 or "rollout" not in source.parts:
+            return None
+        return Patterns(read_weights(source.path("rollout"))).fast_rollout
 
     def ownership(self, game: Game) -> NDArray[np.float32]:
         searcher = self.searcher(game.size)

@@ -64,6 +64,10 @@ class TreePlayer(Thinker):
         """Make so many visits, or fewer if `keep_going` says so."""
         run_search(tree, None, visits, threads=self.options.threads, keep_going=keep_going)
 
+    def rollout_rate(self, game: Game) -> float | None:
+        """The mover's win rate in rollouts that are played for an analysis, outside the tree."""
+        return None
+
     @property
     def budget(self) -> tuple[int | None, float | None]:
         return LEVELS[
@@ -89,6 +93,7 @@ class TreePlayer(Thinker):
         interval: float = 0.2,
     ) -> Analysis:
         search = self._begin(game, visits, seconds, stop, report, interval)
+        search.rollout_rate = self.rollout_rate(game)
         search.tree.bar(EndOfGame(game, search.timer.usual).barred)
         search.run()
         return search.finish()

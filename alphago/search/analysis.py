@@ -49,7 +49,7 @@ class Analysis:
     value_rate: float | None
     """The win rate by the value network alone, where the search uses one."""
     rollout_rate: float | None
-    """The win rate by rollouts alone, where the search plays them."""
+    """The win rate by rollouts alone, unless the spec says mix=0 or the source has none."""
     candidates: tuple[Candidate, ...]
     """The moves that were visited, best first."""
     priors: NDArray[np.float32]

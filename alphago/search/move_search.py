@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event
 
 from alphago.core import Tree
@@ -27,6 +27,8 @@ class MoveSearch:
     stops: list[Event]
     report: Callable[[Analysis], None] | None
     interval: float
+    rollout_rate: float | None = None
+    """What to report of a tree that plays no rollouts of its own."""
 
     def __post_init__(self) -> None:
         self._reported = time.monotonic()
@@ -43,19 +45,25 @@ class MoveSearch:
         if visits > 0 and (not self.tree.report().moves or self._goes_on(share)):
             self.descend(self.tree, visits, lambda: self._goes_on(share))
             self._made += visits
-        return analysis_of(self.tree, self._size)
+        return self._analysis()
 
     def finish(self) -> Analysis:
         """Make the last report."""
-        analysis = analysis_of(self.tree, self._size)
+        analysis = self._analysis()
         if self.report:
             self.report(analysis)
         return analysis
 
+    def _analysis(self) -> Analysis:
+        analysis = analysis_of(self.tree, self._size)
+        if self.rollout_rate is None:
+            return analysis
+        return replace(analysis, rollout_rate=self.rollout_rate)
+
     def _goes_on(self, share: float) -> bool:
         if self.report and (now := time.monotonic()) - self._reported >= self.interval:
             self._reported = now
-            self.report(analysis_of(self.tree, self._size))
+            self.report(self._analysis())
         if any(stop.is_set() for stop in self.stops):
             return False
         if not self.visits and math.isinf(self.timer.usual):

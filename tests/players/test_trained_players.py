@@ -46,6 +46,20 @@ def test_a_variant_computes_only_what_it_uses(trained, keys, network, value, rol
     assert (analysis.value_rate is not None, analysis.rollout_rate is not None) == (value, rollouts)
 
 
+@pytest.mark.parametrize("komi", [-80.5, 80.5])
+@pytest.mark.parametrize("moves", [["E5"], ["E5", "C3"]])
+def test_a_set_that_searches_without_rollouts_still_reports_them(komi, moves):
+    game, reports = Game(9, komi=komi), []
+    for move in moves:
+        game.play(move)
+    shown = load_player("search").think(game, visits=20, report=reports.append)
+    bare = load_player("search,mix=0").think(game, visits=20)
+    assert shown.candidates == bare.candidates
+    assert bare.rollout_rate is None
+    assert shown.rollout_rate == reports[-1].rollout_rate
+    assert shown.rollout_rate == pytest.approx(float(game.to_play * komi < 0), abs=0.2)
+
+
 def test_the_search_keeps_its_subtree_until_the_game_is_changed(trained):
     player, game = load_player(f"search:{trained},visits=100"), Game(5)
     best = player.analyze(game).candidates[0]
