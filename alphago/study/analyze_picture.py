@@ -39,12 +39,14 @@ def draw_review(review: Review, record: Record) -> bytes:
     title, families = title_of(record)
     above.set_title(title, loc="left", parse_math=False, family=families)
 
-    _draw_curve(below, [each.win for each in review.standings], even=0.5, label="Search")
+    wins = [each.win for each in review.standings]
+    _draw_curve(below, wins, even=0.5, label="Search")
     for label, colour, series in (
         ("Value network", "#3a6fd8", [each.value for each in review.standings]),
         ("Rollouts", "#d2691e", [each.rollout for each in review.standings]),
     ):
-        if known := {number: rate for number, rate in enumerate(series) if rate is not None}:
+        known = {number: rate for number, rate in enumerate(series) if rate is not None}
+        if known and series != wins:  # Or it would lie hidden under the search's curve.
             below.plot(list(known), list(known.values()), color=colour, linewidth=1, label=label)
     below.set(xlim=(0, max(len(leads) - 1, 1)), ylim=(-0.03, 1.03))
     below.set(xlabel="Move", ylabel="Black's win rate")

@@ -10,7 +10,7 @@ from sgfmill import sgf
 from alphago import AlphaGoError, Colour, load_player
 from alphago.records.sgf import read_games
 from alphago.study.analyze_file import Wishes, review_all, review_file
-from alphago.study.analyze_picture import title_of
+from alphago.study.analyze_picture import draw_review, title_of
 from alphago.study.analyze_text import describe_review, table_of
 
 GAME = r"""(;SZ[5]KM[0.5]CA[ISO-8859-1]PB[Zoë $\\x{$]XY[kept]C[Club night]
@@ -57,6 +57,16 @@ def test_mistakes_are_the_points_lost_against_the_best_move_of_the_same_search(p
     assert [each["number"] for each in found["mistakes"]] == [2, 4]
     assert [found["players"][side]["mean_loss"] for side in "BW"] == [0, 8]
     assert done.picture.read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_picture_names_no_curve_that_the_searchs_own_would_hide(path):
+    review, record = review_file(path, Critic()).review, next(iter(read_games(path.read_bytes())))
+
+    def drawn(value_of):
+        standings = tuple(replace(each, value=value_of(each.win)) for each in review.standings)
+        return draw_review(replace(review, standings=standings), record)
+
+    assert drawn(lambda win: win) == drawn(lambda win: None) != drawn(lambda win: win / 2)
 
 
 def test_the_user_chooses_the_side_the_threshold_and_the_terms(path):
