@@ -102,10 +102,10 @@ class SearchPlayer(TreePlayer):
         return float(1 + game.to_play * np.sign(leads).mean(dtype=float)) / 2
 
     def _spare_rollout(self, size: int) -> RolloutPolicy | None:
-        source = find_source(self._source, size)
-        if "mix" in self._keys or source.constants.mix > 0 or "rollout" not in source.parts:
+        if "mix" in self._keys or self.searcher(size).options.mix > 0:
             return None
-        return Patterns(read_weights(source.path("rollout"))).fast_rollout
+        path = find_source(self._source, size).parts.get("rollout")
+        return Patterns(read_weights(path)).fast_rollout if path else None
 
     def ownership(self, game: Game) -> NDArray[np.float32]:
         searcher = self.searcher(game.size)
