@@ -10,11 +10,10 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-import torch
-
 from alphago.arena.ratings import Rating
 from alphago.console import say
 from alphago.datasets.index import Index
+from alphago.networks.threads import torch_on_threads
 from alphago.pipeline.rating import judge, rate_older_generations
 from alphago.run.folder import Run
 from alphago.run.generations import Generation, Generations
@@ -25,7 +24,7 @@ from alphago.train.processes import training_process
 from alphago.train.zero import begin, read_experts, train_generation
 from alphago.workers.launch import open_pool
 from alphago.workers.local import Background, Seat
-from alphago.workers.pool import Pool, cores
+from alphago.workers.pool import Pool
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 _SECONDS_BEFORE_A_HINT = 60
@@ -36,10 +35,9 @@ def run_loop(run: Run, workers: int | None = None, ray: str | None = None) -> di
     with open_pool(workers, ray, run.config.device) as pool:
         choice = run.config.zero.follow
         if choice is False or (choice == "auto" and not pool.gpus and ray is None):
-            if ray is None:
-                torch.set_num_threads(workers or cores())
-            starter = starter_on(pool, run)
-            return _make_generations(run, pool, lambda games: play_on(pool, run, games, starter))
+            with torch_on_threads(None if ray else workers):
+                starter = starter_on(pool, run)
+                return _make_generations(run, pool, lambda n: play_on(pool, run, n, starter))
         read_experts(run)
         with run.working_on("zero"):
             begin(run)
