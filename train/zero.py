@@ -24,7 +24,7 @@ from alphago.networks.network import Outputs
 from alphago.networks.starting import first_generation
 from alphago.networks.weights import Weights, digest_of, read_tensors, read_weights, write_weights
 from alphago.run.budget import Training
-from alphago.run.files import write_bytes
+from alphago.run.files import expanded, write_bytes
 from alphago.run.folder import Run
 from alphago.run.generations import Generation, Generations, generation_zero
 from alphago.run.zero_config import ZeroConfig
@@ -119,8 +119,9 @@ def train_generation(
     start = read_weights(path) if path.exists() else first_generation(run)
     searches = Shuffled(positions, settings.batch, run.config.seed + parent.number)
     if settings.expert_results:
-        judge = generations.weights(judge_after(parent.number))
-        judge_endings(experts, read_weights(judge) if judge.exists() else start, run.config)
+        recent = generations.weights(judge_after(parent.number))
+        judge = _named_judge(settings) or (read_weights(recent) if recent.exists() else start)
+        judge_endings(experts, judge, run.config)
     weights = {Policy(): 1.0} | weights_in(settings, ValueOfSearches())
     task = Learner(start, [searches, *experts], weights, own_heads=run.config.network.heads)
     trainer = _trainer_after(parent, start, task, training, generations.folder / "learner", process)
@@ -188,9 +189,17 @@ def judge_after(generation: int) -> int:
     return 1 << generation.bit_length() >> 1
 
 
+def _named_judge(settings: ZeroConfig) -> Weights | None:
+    judge = read_weights(expanded(settings.judge)) if settings.judge else None
+    if judge and not judge.description.has_every_head:
+        raise AlphaGoError(f"zero.judge: {settings.judge} holds no network with ownership")
+    return judge
+
+
 def read_experts(run: Run) -> list[Shuffled]:
-    """The expert positions of each step. Raises AlphaGoError if they need a dataset built."""
+    """The expert positions of each step. Raises AlphaGoError without their dataset or judge."""
     settings = run.config.zero
+    _named_judge(settings)
     count = int(settings.experts * settings.batch)
     return expert_positions(
         run, count, with_results=settings.expert_results, komi_spread=settings.expert_komi

@@ -79,7 +79,7 @@ def has_moved(key: str, then: Any, now: Any) -> bool:
 
 
 def _is_path(key: str) -> bool:
-    return key.rpartition(".")[2] in ("start", "resume", "base")
+    return key.rpartition(".")[2] in ("start", "resume", "base", "judge")
 
 
 def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -85,6 +85,8 @@ class ZeroConfig(Starts):
     """The positions of the run's expert games that join a batch, for each one from the search."""
     expert_results: bool = False
     """Whether those teach the value too, and a recent generation judges how their games ended."""
+    judge: str = ""
+    """A weights file that judges them instead. A generation's errors come back as its targets."""
     expert_komi: float = Field(0, ge=0)
     """The standard deviation of a change of komi that half of them get, to show large leads."""
 
@@ -100,6 +102,8 @@ class ZeroConfig(Starts):
             raise ValueError("it needs a budget, in generations, minutes or core_hours")
         if self.core_hours and self.follow is not False:
             raise ValueError("core_hours are counted only with follow=false")
+        if self.judge and not self.expert_results:
+            raise ValueError("a judge needs expert_results")
         if self.gate and not self.match_games:
             raise ValueError("a gate needs match_games")
         return self

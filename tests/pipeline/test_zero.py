@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -27,6 +28,8 @@ from alphago.run.zero_config import ZeroConfig
 from alphago.selfplay.search import play
 from alphago.train.inputs import read_splits
 from alphago.train.zero import begin, judge_after, train, window_places
+
+ROLLOUT_POLICY = Path(__file__).parents[2] / "data/9x9/rollout" / WEIGHTS
 
 
 def best_weights(run):
@@ -222,6 +225,28 @@ def test_the_reuse_counts_the_new_positions_when_older_games_kept_fewer(tmp_path
 
 def test_the_judge_of_endings_changes_at_powers_of_two():
     assert [judge_after(number) for number in range(10)] == [0, 1, 2, 2, 4, 4, 4, 4, 8, 8]
+
+
+def test_a_named_judge_is_the_only_one(tmp_path, monkeypatch):
+    (tmp_path / "games.sgf").write_bytes(random_games(4))
+    judge = first_generation(tiny_run(tmp_path / "other", "seed=7"))
+    write_weights(path := tmp_path / "judge.safetensors", judge)
+    settings = "zero.experts=1", "zero.expert_results=true", f"zero.judge={path}"
+    build_dataset(run := tiny_run(tmp_path / "run", *settings), [tmp_path / "games.sgf"])
+    judges = []
+    monkeypatch.setattr("alphago.train.zero.judge_endings", lambda _, w, __: judges.append(flat(w)))
+    run_loop(run, workers=1)
+    assert np.array_equal(judges, [flat(judge)] * 2)
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [("nowhere.safetensors", "nowhere"), (ROLLOUT_POLICY, "no network with ownership")],
+)
+def test_a_bad_judge_is_reported_before_any_game(tmp_path, path, message):
+    with pytest.raises(AlphaGoError, match=message):
+        run_loop(tiny_run(tmp_path, "zero.expert_results=true", f"zero.judge={path}"), workers=1)
+    assert not list(tmp_path.rglob("*.h5"))
 
 
 def test_kept_endings_do_not_make_a_loop_differ_from_one_that_stopped(tmp_path, monkeypatch):

@@ -35,6 +35,7 @@ def test_the_shipped_configurations_open(tmp_path, name, size):
         ("demo", "size=25", "size cannot be '25'"),
         ("demo", "komi=nan", "komi cannot be"),
         ("demo", "policy.steps=0", "needs a budget"),
+        ("demo", "zero.judge=a.safetensors", "a judge needs expert_results"),
         ("demo", "policy.steps=-5", "policy.steps cannot be"),
         ("demo", "device=tpu", "device cannot be"),
         ("demo", "network.architecture=resnet", "'paper' or MODULE:CLASS"),

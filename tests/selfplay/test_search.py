@@ -66,6 +66,17 @@ def test_a_decided_game_is_finished_without_search_unless_it_plays_on(tmp_path):
     assert patient.would_resign.any()
 
 
+@pytest.mark.parametrize("brief_visits", [1, 4])
+def test_only_a_search_passes_while_there_are_stones_to_play(tmp_path, brief_visits):
+    eager_to_pass = first_generation(tiny_run(tmp_path / "a"))
+    eager_to_pass.tensors["judge.passing.bias"][:] = 20
+    write_weights(start := tmp_path / "start.safetensors", eager_to_pass)
+    settings = "zero.full_share=0.0001", f"zero.brief_visits={brief_visits}", "zero.resign=-1"
+    table = games_of(tiny_run(tmp_path / "b", f"zero.start={start}", *settings))
+    for last in Positions(table).replay(np.arange(len(table)), table.lengths - 1):
+        assert (len(last.sensible_moves()) == 0) == (brief_visits == 1)
+
+
 def test_with_a_lambda_of_one_the_value_target_is_the_movers_result(tmp_path):
     table = games_of(tiny_run(tmp_path, "zero.td_lambda=1"))
     positions = Positions(table)

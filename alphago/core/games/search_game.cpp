@@ -25,7 +25,8 @@ int SearchGame::advance() {
     plan();
   }
   if (tree_->remaining() > 0) return 0;
-  const Point move = is_decided() ? stone_from(tree_->priors(), false) : searched_move();
+  if (!is_full_ && recipe_.brief.visits == 1 && tree_->best_move() == kPass) is_settled_ = true;
+  const Point move = is_finishing() ? stone_from(tree_->priors(), false) : searched_move();
   play(move);
   if (position().is_over()) {
     tree_.reset();
@@ -45,7 +46,7 @@ bool SearchGame::ask(Batch& batch) {
 void SearchGame::plan() {
   is_full_ = random().uniform() < recipe_.full_share || ply() < recipe_.focus;
   const Plan& search = is_full_ ? recipe_.full : recipe_.brief;
-  tree_->plan(is_decided() ? Plan{.visits = 1} : search);
+  tree_->plan(is_finishing() ? Plan{.visits = 1} : search);
 }
 
 // Gumbel's own choice keeps its noise, which plays weakly unless Q far outweighs the prior. So

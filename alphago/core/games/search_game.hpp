@@ -34,8 +34,8 @@ class SearchGame : public SelfPlayGame {
   int would_resign() const { return plays_on_ ? loser_ : 0; }
 
  private:
-  // A decided game is finished at one evaluation a move, until every point has its owner.
-  bool is_decided() const { return loser_ != 0 && !plays_on_; }
+  // A decided or settled game goes on at one evaluation a move, until every point has its owner.
+  bool is_finishing() const { return is_settled_ || (loser_ != 0 && !plays_on_); }
   void plan();
   Point searched_move();
   Point stone_from(std::span<const float> policy, bool is_drawn);
@@ -46,6 +46,8 @@ class SearchGame : public SelfPlayGame {
   bool plays_on_;
   std::shared_ptr<Tree> tree_;  // Only while the game is under way.
   bool is_full_ = false;
+  // The bare policy would have passed. It cannot see that the count takes dead stones as alive.
+  bool is_settled_ = false;
   int loser_ = 0;
   std::vector<int> plies_;
   std::vector<float> targets_;
