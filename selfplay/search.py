@@ -13,8 +13,11 @@ import numpy as np
 from alphago.console import say
 from alphago.core import Plan, SearchGame, SearchRecipe
 from alphago.datasets.actions import unpack
+from alphago.datasets.index import Index
+from alphago.datasets.positions import Positions
 from alphago.datasets.table import GameTable
 from alphago.go.game import Game
+from alphago.networks.backends import open_evaluator
 from alphago.networks.sources import Source, source_of
 from alphago.networks.starting import first_generation
 from alphago.networks.weights import Weights, read_weights
@@ -25,7 +28,8 @@ from alphago.run.stages import WEIGHTS
 from alphago.search.games_in_step import play_in_step
 from alphago.search.searcher import Searcher
 from alphago.selfplay.job import ENDLESS, Job
-from alphago.selfplay.starts import Starter, table_from
+from alphago.selfplay.starts import Start, Starter, table_from
+from alphago.selfplay.surprises import is_replay, surprises
 from alphago.workers.launch import open_pool
 from alphago.workers.pool import Pool, Shared
 
@@ -40,6 +44,12 @@ class Champion:
     starter: Shared[Starter]
     salt: int = 0
     """Keeps a run that resumes another from playing its games again."""
+    surprises: Positions | None = None
+
+    def start(self, number: int, random: np.random.Generator) -> Start:
+        if self.surprises and is_replay(number, self.config.zero.surprise_starts):
+            return self.starter.get().draw_from(self.surprises, random)
+        return self.starter.get().draw(random)
 
 
 def recipe_of(config: Config) -> SearchRecipe:
@@ -60,7 +70,7 @@ def play_games(champion: Champion, numbers: range, slots: int = 32) -> GameTable
     starts = []
     for number in numbers:
         random = np.random.default_rng([config.seed, number, champion.salt])
-        starts.append(start := champion.starter.get().draw(random))
+        starts.append(start := champion.start(number, random))
         start.position.komi += round(random.normal(0, settings.komi_spread))
         games.append(SearchGame(start.position, model, recipe, int(random.integers(2**63))))
     assert searcher.evaluator
@@ -173,12 +183,25 @@ def champion_of(run: Run, starter: Shared[Starter] | None = None) -> Champion:
     """
     config, generations = run.config, Generations(run)
     player: Source | Weights
+    misjudged = None
     if latest := generations.latest():
         player, number = read_weights(generations.weights(latest.best)), latest.best
+        misjudged = _surprises_for(player, run, latest.games)
     elif config.method == "zero" and not (run.folder("zero") / WEIGHTS).exists():
         player, number = first_generation(run), 0
     else:
         player, number = source_of(run), -1
     starter = starter or Shared(Starter(config.size, config.komi, config.zero))
     first = generations.get(0) or generation_zero(run)
-    return Champion(config, Searcher.in_run(config, player), number, starter, first.steps)
+    searcher = Searcher.in_run(config, player)
+    return Champion(config, searcher, number, starter, first.steps, misjudged)
+
+
+def _surprises_for(weights: Weights, run: Run, games: int) -> Positions | None:
+    """From the last generation's worth of the first so many games, unless those were deleted."""
+    config, settings = run.config, run.config.zero
+    if not (settings.surprise_starts and 0 < games <= (index := Index(run.folder("search"))).games):
+        return None
+    latest = index.read([range(max(games - settings.games, 0), games)])
+    fresh = latest.where(~is_replay(latest.key, settings.surprise_starts))
+    return surprises(fresh, open_evaluator(weights, config.size, config))

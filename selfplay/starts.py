@@ -62,9 +62,16 @@ class Starter:
             return self._with_a_handicap(random)
         if not self.experts or expert >= self.shares.expert_starts:
             return Start(Position(self.size, self.komi), np.empty(0, np.int16))
-        sample = self.experts.draw(random.integers(len(self.experts), size=1))
-        (game,), (position,), table = sample.games, sample.positions, self.experts.table
-        first, setup = self.experts.starts[game], int(table.setup[game])
+        return self._from(self.experts, odd, random)
+
+    def draw_from(self, positions: Positions, random: np.random.Generator) -> Start:
+        """One of these, with blunders as often as an expert's."""
+        return self._from(positions, random.random(), random)
+
+    def _from(self, positions: Positions, odd: float, random: np.random.Generator) -> Start:
+        sample = positions.draw(random.integers(len(positions), size=1))
+        (game,), (position,), table = sample.games, sample.positions, positions.table
+        first, setup = positions.starts[game], int(table.setup[game])
         start = Start(position, table.actions[first : first + setup + position.moves], setup)
         start = _with_blunders(start, random) if odd < self.shares.odd_starts else start
         return self.draw(random) if start.position.is_over else start

@@ -11,6 +11,7 @@ FEATURES = "alphago-2016"
 
 POLICY_PLANES = 48
 VALUE_PLANES = 49
+_STONES = np.uint64(0b11)
 _LIBERTIES_AFTER_MOVE = np.uint64(0xFF << 36)
 _LADDER_CAPTURE = np.uint64(1 << 44)
 _SENSIBLE = np.uint64(1 << 46)
@@ -20,6 +21,11 @@ def unpacked(planes: Planes) -> NDArray[np.float32]:
     """[N, 49, size, size] of 0 and 1."""
     bits = np.arange(VALUE_PLANES, dtype=np.uint64)[:, None, None]
     return (planes[:, None] >> bits & np.uint64(1)).astype(np.float32)
+
+
+def occupied(planes: Planes) -> NDArray[np.bool_]:
+    """[N, points]: where there is a stone of either colour."""
+    return (planes.reshape(len(planes), -1) & _STONES).astype(np.bool_)
 
 
 def legal(planes: Planes) -> NDArray[np.bool_]:

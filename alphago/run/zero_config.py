@@ -56,6 +56,8 @@ class ZeroConfig(Starts):
     """The share of a PUCT root's priors that is Dirichlet noise."""
     opening: float = Field(0.1, ge=0)
     """For this many moves per point of the board, moves are drawn at temperature 1."""
+    surprise_starts: float = Field(0, ge=0, lt=1)
+    """The share of the games that begin where the network most misjudged the latest ones."""
     komi_spread: float = Field(2, ge=0)
     """The standard deviation of the change to each game's komi."""
     resign: float = Field(-0.9, ge=-1, lt=0)
