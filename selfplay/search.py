@@ -23,7 +23,7 @@ from alphago.networks.starting import first_generation
 from alphago.networks.weights import Weights, read_weights
 from alphago.run.config import Config
 from alphago.run.folder import Run
-from alphago.run.generations import Generations, generation_zero
+from alphago.run.generations import Generation, Generations, generation_zero
 from alphago.run.stages import WEIGHTS
 from alphago.search.games_in_step import play_in_step
 from alphago.search.searcher import Searcher
@@ -109,11 +109,13 @@ def play(
     run: Run, games: int | None = None, workers: int | None = None, ray: str | None = None
 ) -> dict[str, Any]:
     """Fill `RUN/search` up to `games`, by default enough for one more generation."""
+    latest = Generations(run).latest()
     if games is None:
-        latest = Generations(run).latest()
         games = (latest.games if latest else 0) + run.config.zero.games
-    if ray is None and (evaluator := champion_of(run).searcher.evaluator):
-        say(f"search: the networks run in {evaluator.path}")
+    if ray is None:
+        player, _ = _best_player(run, latest)
+        if evaluator := Searcher.in_run(run.config, player).evaluator:
+            say(f"search: the networks run in {evaluator.path}")
     before = run.summary("search")
     with open_pool(workers, ray, run.config.device) as pool:
         summary = play_on(pool, run, games)
@@ -182,19 +184,24 @@ def champion_of(run: Run, starter: Shared[Starter] | None = None) -> Champion:
     Raises AlphaGoError, with the command that makes them, if a supervised run has too few.
     """
     config, generations = run.config, Generations(run)
-    player: Source | Weights
+    latest = generations.latest()
+    player, number = _best_player(run, latest)
     misjudged = None
-    if latest := generations.latest():
-        player, number = read_weights(generations.weights(latest.best)), latest.best
+    if latest and isinstance(player, Weights):
         misjudged = _surprises_for(player, run, latest.games)
-    elif config.method == "zero" and not (run.folder("zero") / WEIGHTS).exists():
-        player, number = first_generation(run), 0
-    else:
-        player, number = source_of(run), -1
     starter = starter or Shared(Starter(config.size, config.komi, config.zero))
     first = generations.get(0) or generation_zero(run)
     searcher = Searcher.in_run(config, player)
     return Champion(config, searcher, number, starter, first.steps, misjudged)
+
+
+def _best_player(run: Run, latest: Generation | None) -> tuple[Source | Weights, int]:
+    """With the number of its generation."""
+    if latest:
+        return read_weights(Generations(run).weights(latest.best)), latest.best
+    if run.config.method == "zero" and not (run.folder("zero") / WEIGHTS).exists():
+        return first_generation(run), 0
+    return source_of(run), -1
 
 
 def _surprises_for(weights: Weights, run: Run, games: int) -> Positions | None:

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -74,6 +75,12 @@ def test_that_share_of_the_next_games_goes_on_from_them(after_a_generation):
     begun = [games.actions[first : first + ply].tobytes() for first, ply in pairs]
     assert set(begun[::2]) == beginnings
     assert set(begun[1::2]) == {b""}
+
+
+def test_a_batch_of_games_looks_for_them_once(after_a_generation):
+    with mock.patch("alphago.selfplay.search.surprises", wraps=surprises) as looked:
+        play(after_a_generation, workers=1)
+    assert looked.call_count == 1
 
 
 def test_a_run_whose_games_were_deleted_plays_on_without_them(after_a_generation):
