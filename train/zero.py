@@ -222,7 +222,7 @@ def window_places(games: int, seen: int, settings: ZeroConfig, seed: int) -> lis
 
 def figures_of(games: GameTable) -> dict[str, float]:
     """How self-play is going. A resignation is false if the side that played on did not lose."""
-    figures = {"moves": games.lengths.mean(), "black_wins": (games.result.mean() + 1) / 2}
+    figures = {"moves": games.move_counts.mean(), "black_wins": (games.result.mean() + 1) / 2}
     if games.would_resign is not None and games.would_resign.any():
         fates = (games.would_resign * games.result)[games.would_resign != 0]
         figures["false_resignations"] = (fates >= 0).mean()

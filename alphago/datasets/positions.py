@@ -89,7 +89,7 @@ class Positions:
         return np.array([judged[g] if g in judged else kept[g] for g in wanted], np.float32)
 
     def _judged(self, games: Indices) -> NDArray[np.float16]:
-        lasts = self.replay(games, self.table.lengths[games] - self.table.setup[games] - 1)
+        lasts = self.replay(games, self.table.move_counts[games] - 1)
         if self._judge:
             logits = self._judge(*encode(lasts, np.zeros(len(lasts), np.uint8)))
             return (logits * [[last.to_play] for last in lasts]).astype(np.float16)

@@ -71,6 +71,11 @@ class GameTable:
         """[G] Where each game begins in `actions`."""
         return np.cumsum(self.lengths, dtype=np.int64) - self.lengths
 
+    @property
+    def move_counts(self) -> NDArray[np.int32]:
+        """[G] The number of moves, which leaves out the set-up stones."""
+        return self.lengths - self.setup
+
     def game(self, index: int, moves: int | None = None, komi: float | None = None) -> Game:
         """One game after so many moves, by default all. `komi` replaces its own."""
         start, setup = int(self.lengths[:index].sum()), self.setup[index]

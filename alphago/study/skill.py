@@ -41,7 +41,7 @@ class Forecasts(NamedTuple):
         table, games, results = sample.source.table, sample.games, sample.results()
         assert table.margin is not None
         margins = np.where(np.isnan(results), np.nan, table.margin[games] * sample.colours())
-        lengths = (table.lengths - table.setup)[games]
+        lengths = table.move_counts[games]
         phases = len(PHASES) * sample.source.plies[sample.indices] // lengths
         return cls(values, results, leads, margins, phases)
 

@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -27,7 +28,7 @@ from alphago.run.stages import WEIGHTS
 from alphago.run.zero_config import ZeroConfig
 from alphago.selfplay.search import play
 from alphago.train.inputs import read_splits
-from alphago.train.zero import begin, judge_after, train, window_places
+from alphago.train.zero import begin, figures_of, judge_after, train, window_places
 
 ROLLOUT_POLICY = Path(__file__).parents[2] / "data/9x9/rollout" / WEIGHTS
 
@@ -50,6 +51,13 @@ def test_the_loop_learns_to_beat_its_first_generation(tmp_path):
     elos = {str(point.step): point.value for point in curves.Scalars("generation/elo")}
     assert {"0": 0} | elos == pytest.approx(summary["elo"])
     assert [point.step for point in curves.Scalars("generation/black_wins")] == [1, 2, 3]
+
+
+def test_the_length_of_a_game_leaves_out_its_handicap_stones(trained):
+    games = read_dataset(trained / "selfplay")
+    games = replace(games, setup=games.setup + 2)
+    moves = [len(games.game(number).moves) for number in range(len(games))]
+    assert figures_of(games)["moves"] == pytest.approx(np.mean(moves))
 
 
 def test_an_interrupted_loop_goes_on_to_the_same_weights(tmp_path, monkeypatch):

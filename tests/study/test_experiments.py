@@ -2,6 +2,7 @@ import json
 import shlex
 import shutil
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from alphago.errors import AlphaGoError
 from alphago.run.folder import Run
 from alphago.study.experiments import EXPERIMENTS, foresight, matches, peer, run_experiments
 from alphago.study.experiments.foresight import one_position_each, squared_errors
+from alphago.study.experiments.overfitting import whole_games
 
 BRIEF = {"games": 2, "seconds": 0.002, "steps": 6, "workers": 1}
 
@@ -93,6 +95,15 @@ def test_a_stretch_takes_one_position_from_each_game_that_is_long_enough(trained
     assert (positions.plies < positions.table.lengths).all()
     everything = np.arange(len(positions))
     assert (squared_errors(lambda sample: -sample.results(), positions, everything) == 4).all()
+
+
+def test_whole_games_keep_a_position_for_each_move_and_none_for_a_set_up_stone(trained):
+    games = read_dataset(trained / "selfplay")
+    games = replace(games, setup=games.setup + 2)
+    moves = [move for number in range(3) for move in games.game(number).moves]
+    positions = Positions(whole_games(games, positions=len(moves)))
+    sample = positions.draw(np.arange(len(positions)))
+    assert [position.to_play for position in sample.positions] == [move.colour for move in moves]
 
 
 @pytest.mark.parametrize(

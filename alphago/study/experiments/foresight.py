@@ -71,8 +71,8 @@ def mean_of(x: float, errors: NDArray[np.float32]) -> Point:
 
 def one_position_each(games: GameTable, first: int, stop: int) -> GameTable:
     """Of each game that gets so far, keep one position from move `first` to before `stop`."""
-    games = games.where(games.lengths - games.setup > first)
-    stops = np.minimum(games.lengths - games.setup, stop)
+    games = games.where(games.move_counts > first)
+    stops = np.minimum(games.move_counts, stop)
     plies = np.random.default_rng(first).integers(first, stops, dtype=np.int32)
     return replace(games, kept=np.ones(len(games), np.int32), plies=plies)
 

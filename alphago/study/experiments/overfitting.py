@@ -30,14 +30,12 @@ MOST_POSITIONS = 4_000
 
 def overfitting(subject: Subject) -> Finding:
     games, batch = subject.dataset("selfplay"), subject.run.config.value.batch
-    single = one_position_each(games, 0, int(games.lengths.max()))
+    single = one_position_each(games, 0, int(games.move_counts.max()))
     held_out, single = single.where(single.split != Split.TRAIN), single.of(Split.TRAIN)
     if not len(held_out) or not len(single):
         raise LackingError("it needs self-play games on both sides of the split")
     single = single.where(np.arange(len(single)) < max(subject.steps * batch // EPOCHS, 1))
-    whole = single.where(single.starts < len(single))
-    plies = np.concatenate([np.arange(length, dtype=np.int32) for length in whole.lengths])
-    whole = replace(whole, kept=whole.lengths, plies=plies)
+    whole = whole_games(single, positions=len(single))
 
     curves, ends = {}, []
     for label, table in (("Whole games", whole), ("One position a game", single)):
@@ -48,7 +46,7 @@ def overfitting(subject: Subject) -> Finding:
     return Finding(
         "overfitting",
         "The value network's overfitting",
-        method=f"One network learns the {len(plies):,} positions of {len(whole):,} self-play "
+        method=f"One network learns the {len(Positions(whole)):,} positions of {len(whole):,} self-play "
         f"games, and the other one position from each of {len(single):,}. Both learn the result "
         f"alone, for {subject.steps:,} steps. The test is one position from each of "
         f"{min(len(held_out), MOST_POSITIONS):,} other games. Always guessing 0 scores 1.",
@@ -59,6 +57,13 @@ def overfitting(subject: Subject) -> Finding:
         y=SQUARED_ERROR,
         curves=curves,
     )
+
+
+def whole_games(games: GameTable, positions: int) -> GameTable:
+    """The fewest first games that have so many positions, with every one of them kept."""
+    games = games.where(np.cumsum(games.move_counts) - games.move_counts < positions)
+    plies = np.concatenate([np.arange(count, dtype=np.int32) for count in games.move_counts])
+    return replace(games, kept=games.move_counts, plies=plies)
 
 
 def _train(subject: Subject, games: GameTable) -> list[Path]:
