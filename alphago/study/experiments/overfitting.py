@@ -36,6 +36,7 @@ def overfitting(subject: Subject) -> Finding:
         raise LackingError("it needs self-play games on both sides of the split")
     single = single.where(np.arange(len(single)) < max(subject.steps * batch // EPOCHS, 1))
     whole = whole_games(single, positions=len(single))
+    learned = len(Positions(whole))
 
     curves, ends = {}, []
     for label, table in (("Whole games", whole), ("One position a game", single)):
@@ -46,7 +47,7 @@ def overfitting(subject: Subject) -> Finding:
     return Finding(
         "overfitting",
         "The value network's overfitting",
-        method=f"One network learns the {len(Positions(whole)):,} positions of {len(whole):,} self-play "
+        method=f"One network learns the {learned:,} positions of {len(whole):,} self-play "
         f"games, and the other one position from each of {len(single):,}. Both learn the result "
         f"alone, for {subject.steps:,} steps. The test is one position from each of "
         f"{min(len(held_out), MOST_POSITIONS):,} other games. Always guessing 0 scores 1.",
